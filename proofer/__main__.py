@@ -1,0 +1,6 @@
+"""`python -m proofer`."""
+
+from proofer.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="proofer")

@@ -1,0 +1,77 @@
+"""The `proofer` command. Each subcommand is imported only when it runs."""
+
+import os
+from importlib import import_module
+
+import click
+
+from proofer.errors import ProoferError
+
+# Each name is a module of this package that defines `command`.
+COMMANDS = {
+    "review": "Proofread files in the terminal; the default command.",
+    "demo": "Proofread a bundled sample.",
+    "correct": "Apply the corrections above the threshold, with no screen.",
+    "train": "Learn a model from ground truth or from projects.",
+    "export": "Write a project's corrected files or its ground truth.",
+    "stats": "Show a project's progress.",
+    "suggest": "Print ranked corrections for words.",
+    "text": "Print the text of any format.",
+    "serve": "Proofread in a browser on this machine.",
+    "dictionary": "List, add, remove and build dictionaries.",
+    "rewrite": "Apply a rewrite dictionary by leftmost-longest match.",
+    "align": "Align OCR with ground truth, as SCF XML.",
+    "candidates": "Add correction candidates to SCF XML.",
+    "rank": "Score the candidates in SCF XML.",
+    "errors": "Report which errors the OCR makes.",
+    "evaluate": "Measure what correction does to a text.",
+    "tune": "Tune the threshold and the weights on a screen.",
+    "label": "Label words with their typeface.",
+    "tag": "Turn a dictionary into TEI Lex-0 by its typography.",
+}
+
+
+class Commands(click.Group):
+    """Loads subcommands lazily, and takes anything else for files to review."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"proofer.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        names_command = args and args[0] in {*COMMANDS, "-h", "--help", "--version"}
+        if not names_command and (args or not ctx.resilient_parsing):
+            args = ["review", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ProoferError as error:
+            raise click.ClickException(one_line(str(error))) from error
+        except BrokenPipeError:
+            raise  # click ends quietly, as a pipeline expects
+        except OSError as error:
+            place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            message = f"{place}{error.strerror or error}. Put that right and run the command again."
+            raise click.ClickException(one_line(message)) from error
+
+
+def one_line(message: str) -> str:
+    """Messages quote file names and users' text, which must not reach the terminal as controls."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ocr-proofer", prog_name="proofer")
+def main() -> None:
+    """Proofread OCR text. `proofer INPUT...` opens files or folders for review."""

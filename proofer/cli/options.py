@@ -1,0 +1,52 @@
+"""Arguments, options and the progress bar that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from proofer.progress import Progress
+
+# Existence is checked where a path is used, so that the library gives the same messages.
+PATH = click.Path(path_type=Path)
+
+inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
+language = click.option(
+    "--lang",
+    "language",
+    metavar="CODE",
+    help="en, de, bg, ru, fi, myv, or several (bg+en). Detected if absent.",
+)
+model = click.option("--model", type=PATH, metavar="FILE", help="A model from `proofer train`.")
+second = click.option(
+    "--second", type=PATH, metavar="DIR", help="Another OCR engine's files of the same names."
+)
+encoding = click.option(
+    "--encoding", metavar="NAME", help="The input's encoding. Detected if absent."
+)
+store = click.option("--store", type=PATH, metavar="FILE", required=True, help="The project.")
+out_folder = click.option(
+    "--out", type=PATH, metavar="DIR", required=True, help="The folder to write to."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on standard error, drawn only in a terminal."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    ) as bar:
+        row = bar.add_task("", total=1, visible=False)
+        yield lambda task, done: bar.update(row, description=task, completed=done, visible=True)

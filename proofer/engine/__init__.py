@@ -1,0 +1,1 @@
+"""Finds and ranks corrections. Knows no screen, database or file format."""

@@ -1,0 +1,59 @@
+"""What the engine says about a text, and what a person tells it in return."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+SCORES = ("similarity", "frequency", "confusion", "context", "second")
+"""The scores that every candidate reports, each from 0 to 1."""
+
+
+class Confusion(NamedTuple):
+    """The OCR engine `read` these characters where those others were `printed`."""
+
+    read: str
+    printed: str
+
+    def __str__(self) -> str:
+        return " → ".join(side.replace(" ", "␣") or "∅" for side in self)
+
+
+class Candidate(NamedTuple):
+    """A replacement for the whole span of a finding."""
+
+    text: str
+    probability: float
+    reason: str
+    confusions: tuple[Confusion, ...]
+    scores: Mapping[str, float]
+
+
+class Finding(NamedTuple):
+    """A span that may be wrong. What `keep` and the candidates leave of 1 is "none of these"."""
+
+    document: int  # its position among the documents analysed
+    start: int
+    end: int
+    text: str
+    candidates: tuple[Candidate, ...]  # best first; may be empty
+    keep: float  # the probability that the text is right as it stands
+    real_word: bool  # the text is a known word, so each occurrence is a question of its own
+
+
+class Lesson(NamedTuple):
+    """A person's answer for one span. An answer equal to `text` keeps it."""
+
+    document: int
+    start: int
+    end: int
+    text: str
+    answer: str
+    shown: Finding | None = None  # what the engine predicted before the answer was known
+    random_check: bool = False  # an automatic edit drawn at random, so an unbiased sample
+
+
+class Pair(NamedTuple):
+    """A text to learn from: the OCR, its ground truth and perhaps a second engine's reading."""
+
+    ocr: str
+    truth: str
+    second: str | None = None

@@ -1,0 +1,18 @@
+"""Numba's compiler with this project's settings, keeping the function's type for mypy."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def jit(function: Function) -> Function:
+    """Compile on first use, cache on disk, and release the GIL so that the screen stays live."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """For small helpers of hot loops, where passing arrays would cost more than the work."""
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

@@ -1,0 +1,5 @@
+"""The one exception that users are meant to see."""
+
+
+class ProoferError(Exception):
+    """Something the user can put right. The message is one line: the cause, then the remedy."""
