@@ -1,0 +1,134 @@
+"""Commands and their keys: the user's remapping, and Cyrillic keyboard layouts."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from textual.events import Key
+from textual.keys import Keys
+
+from proofer.errors import ProoferError
+from proofer.places import home_folder
+
+SECTIONS = (
+    *("everywhere", "review", "field", "list", "concordance"),
+    *("progress", "sample", "start", "tuning", "labelling"),
+)
+
+# What each layout sends from the keys that an English keyboard labels with `_LATIN`.
+_LATIN = "qwertyuiopasdfghjklzxcvbnm"
+LAYOUTS = {
+    "Russian": "йцукенгшщзфывапролдячсмить",
+    "Bulgarian phonetic": "явертъуиопасдфгхйклзьцжбнм",
+    "Bulgarian new phonetic": "чшертъуиопасдфгхйклзжцвбнм",
+    "Bulgarian BDS": ",уеишщксдзьяаожгтнвюйъэфхп",
+}
+_TO_LATIN = {
+    name: {
+        **dict(zip(letters.upper(), _LATIN.upper(), strict=True)),
+        **dict(zip(letters, _LATIN, strict=True)),
+    }
+    for name, letters in LAYOUTS.items()
+}
+_TO_LATIN["Russian"] |= {".": "/", ",": "?"}
+_TO_LATIN["Bulgarian BDS"] |= {"б": "/", "Б": "?"}
+
+_NAMED = {key.value for key in Keys} | {"space"}
+_LABELS = {
+    "escape": "Esc",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+}
+
+
+class Command(NamedTuple):
+    """Something a screen can do. The footer, the help and the palette all come from these."""
+
+    name: str  # runs the screen's `action_<name>`, and names the command in keys.toml
+    keys: str  # parted by spaces: a character, or a name such as enter or ctrl+r; may be empty
+    title: str
+    hint: str = ""  # a word or two for the footer, which leaves out commands that have none
+    numbered: bool = False  # the action is told which of the keys was pressed, from 0
+
+    @property
+    def label(self) -> str:
+        """The main key, as people write it."""
+        keys = [key_label(key) for key in self.keys.split()]
+        return f"{keys[0]}-{keys[-1]}" if self.numbered and keys else "".join(keys[:1])
+
+    @property
+    def labels(self) -> str:
+        return self.label if self.numbered else " ".join(map(key_label, self.keys.split()))
+
+
+def key_label(key: str) -> str:
+    if len(key) == 1:
+        return key
+    return "+".join(_LABELS.get(part, part.capitalize()) for part in key.split("+"))
+
+
+def key_name(event: Key) -> str:
+    """The key as a `Command` spells it."""
+    chord = event.key.startswith(("ctrl+", "alt+"))
+    if event.character and event.is_printable and not chord:
+        return "space" if event.character == " " else event.character
+    return event.key
+
+
+def on_latin_keyboard(key: str, layout: str) -> str:
+    """What the same physical key sends on an English keyboard."""
+    modifiers, plus, last = key.rpartition("+")
+    return modifiers + plus + _TO_LATIN[layout].get(last, last)
+
+
+def keys_file() -> Path:
+    return home_folder() / "keys.toml"
+
+
+def read_remapping() -> dict[str, dict[str, str]]:
+    """The user's keys, by section and command."""
+    path = keys_file()
+    if not path.is_file():
+        return {}
+    from proofer.formats import decode
+
+    try:
+        sections = tomllib.loads(decode(path.read_bytes()) if path.stat().st_size else "")
+    except (tomllib.TOMLDecodeError, ProoferError) as error:
+        raise _bad_keys(str(error)) from error
+    for section, table in sections.items():
+        if section not in SECTIONS or not isinstance(table, dict):
+            raise _bad_keys(f"{section} is not one of the sections [{'], ['.join(SECTIONS)}]")
+        for name, keys in table.items():
+            if not isinstance(keys, str) or not all(map(_is_key, keys.split())):
+                raise _bad_keys(f'{name} = {keys!r} is not a list of keys such as "k ctrl+k f5"')
+    return sections
+
+
+def remapped(section: str, commands: Iterable[Command], keys: dict[str, str]) -> list[Command]:
+    """`commands` with the user's `keys`, which are taken from any command that had them."""
+    commands = list(commands)
+    if unknown := keys.keys() - {command.name for command in commands}:
+        raise _bad_keys(f"[{section}] has no command {min(unknown)}")
+    taken = " ".join(keys.values()).split()
+    if twice := {key for key in taken if taken.count(key) > 1}:
+        raise _bad_keys(f"[{section}] gives {min(twice)} to two commands")
+
+    def keys_of(command: Command) -> str:
+        left = " ".join(key for key in command.keys.split() if key not in taken)
+        return keys.get(command.name, left)
+
+    return [command._replace(keys=keys_of(command)) for command in commands]
+
+
+def _is_key(key: str) -> bool:
+    return len(key) == 1 or key in _NAMED
+
+
+def _bad_keys(cause: str) -> ProoferError:
+    return ProoferError(f"{keys_file()}: {cause}. Correct the file or delete it.")

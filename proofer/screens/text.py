@@ -1,0 +1,82 @@
+"""Turning a book's text into something that is safe and clear in a terminal."""
+
+from rapidfuzz.distance import Levenshtein
+from rich.cells import cell_len, set_cell_size
+from textual.content import Content
+
+MUTED = "$secondary"
+KEY = "bold $accent"
+
+Part = str | tuple[str, str] | Content
+
+_INVISIBLE = (
+    *range(0x80, 0xA0),
+    *(0x61C, 0x200B, 0x200E, 0x200F, 0x2028, 0x2029, 0x2060, 0xFEFF),
+    *range(0x202A, 0x202F),
+    *range(0x2066, 0x206A),
+    *range(0xD800, 0xE000),  # stand for the undecodable bytes of a file's name
+)
+_STAND_INS = {
+    **{code: chr(0x2400 + code) for code in range(0x20)},
+    **dict.fromkeys(_INVISIBLE, "�"),
+    **str.maketrans({"\n": "↵", "\t": " ", "\x7f": "␡", "\xad": "‐"}),
+}
+
+
+def safe(text: str) -> str:
+    """`text` with a visible stand-in for each control character, so offsets still hold."""
+    return text if text.isprintable() else text.translate(_STAND_INS)
+
+
+def styled(*parts: Part) -> Content:
+    """One line from strings and (string, style) pairs. Markup and escapes in them stay text."""
+    return Content.assemble(*map(_safe_part, parts))
+
+
+def _safe_part(part: Part) -> Part:
+    if isinstance(part, tuple):
+        return safe(part[0]), part[1]
+    return safe(part) if isinstance(part, str) else part
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """`left` and `right` at the two ends of a line. If room is short, `left` gives way."""
+    room = max(0, width - right.cell_length - 1)
+    return left.truncate(room, ellipsis=True, pad=True) + " " + right
+
+
+def differences(text: str, other: str, style: str = "") -> Content:
+    """`text` with the letters that differ from `other` underlined."""
+    parts: list[Part] = []
+    for change in Levenshtein.opcodes(text, other):
+        piece = text[change.src_start : change.src_end]
+        if change.tag == "equal":
+            parts.append((piece, style))
+        else:
+            parts.append((piece.replace(" ", "␣"), "bold underline $accent"))
+    return styled(*parts) if text else styled(("(nothing)", f"italic {MUTED}"))
+
+
+def in_context(before: str, hit: Content, after: str, width: int) -> Content:
+    """A concordance line. The hits of all lines of one width start in the same column."""
+    column = width * 2 // 5
+    before = safe(before)[-column:] if column else ""
+    while cell_len(before) > column:
+        before = before[1:]
+    padding = " " * (column - cell_len(before))
+    rest = set_cell_size(safe(after), max(0, width - column - hit.cell_length))
+    return styled(padding + before, hit, rest).truncate(width)
+
+
+def bar(share: float, width: int, style: str = "$primary") -> Content:
+    filled = round(max(0.0, min(1.0, share)) * width)
+    return styled(("━" * filled, style), ("─" * (width - filled), "$secondary 50%"))
+
+
+def percent(share: float) -> str:
+    """Never rounds to certainty."""
+    return "<1%" if share < 0.005 else ">99%" if share >= 0.995 else f"{share:.0%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
