@@ -1,0 +1,89 @@
+"""Reading many files together: a book, a second engine's reading, or texts with ground truth."""
+
+import glob
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from proofer.document import Document
+from proofer.engine.findings import Pair
+from proofer.errors import ProoferError
+from proofer.formats.folders import find_files, is_image, name_files, page_stem
+from proofer.formats.registry import read
+
+
+class Book(NamedTuple):
+    documents: list[Document]
+    names: list[str]  # where each document's output goes, below the output folder
+    failures: list[tuple[Path, ProoferError]]
+
+
+def read_book(inputs: Iterable[Path], encoding: str | None = None) -> Book:
+    """Every page that can be read. Bad pages are listed, and raise only if no text is left."""
+    inputs = list(inputs)
+    book = Book([], [], [])
+    for path, name in name_files(inputs).items():
+        try:
+            book.documents.append(read(path, encoding=encoding))
+            book.names.append(name)
+        except ProoferError as error:
+            book.failures.append((path, error))
+    if any(document.text.strip() for document in book.documents):
+        return book
+    if book.failures:
+        raise book.failures[0][1]
+    raise ProoferError(f"{_listed(inputs)}: empty, with no text to read. Give the OCR output.")
+
+
+def read_second(document: Document, name: str, folder: Path) -> str | None:
+    """Another engine's text for the page called `name`, in any format, if `folder` has it."""
+    if not folder.is_dir():
+        raise ProoferError(f"{folder}: no such folder. Give --second the other engine's folder.")
+    namesake = folder / name
+    path = _version(namesake, "ocr2") or namesake
+    if not path.is_file():
+        path = next((other for other in _versions(namesake) if _role(other) != "gt"), path)
+    if not path.is_file() or not path.stat().st_size or path.resolve() == document.path.resolve():
+        return None
+    return read(path).text
+
+
+def read_pairs(inputs: Path | Iterable[Path], encoding: str | None = None) -> list[Pair]:
+    """The texts that have ground truth: `<doc>.gt.txt` beside the OCR, or ICDAR files."""
+    inputs = [inputs] if isinstance(inputs, Path) else list(inputs)
+    pairs = []
+    for path in find_files(inputs):
+        if _role(path) in ("gt", "ocr2") or not path.stat().st_size:
+            continue
+        if truth := _version(path, "gt"):
+            second = _version(path, "ocr2")
+            versions = [path, truth, second] if second else [path, truth]
+            pairs.append(Pair(*(read(version, encoding=encoding).text for version in versions)))
+    if not pairs:
+        raise ProoferError(
+            f"{_listed(inputs)}: no OCR with ground truth. "
+            "Put <doc>.gt.txt beside each <doc>.ocr.txt, or give ICDAR files."
+        )
+    return pairs
+
+
+def _versions(path: Path) -> list[Path]:
+    """The text files beside `path` that belong to the same page."""
+    stem = page_stem(path.name)
+    namesakes = sorted(path.parent.glob(f"{glob.escape(stem)}.*"))
+    return [other for other in namesakes if page_stem(other.name) == stem and not is_image(other)]
+
+
+def _version(path: Path, role: str) -> Path | None:
+    # Asked by name, since listing a folder of line files for each of them is quadratic.
+    suffixes = dict.fromkeys([".txt", ".TXT", path.suffix])
+    names = (f"{page_stem(path.name)}.{r}{s}" for s in suffixes for r in (role, role.upper()))
+    return next((file for file in map(path.with_name, names) if file.is_file()), None)
+
+
+def _role(path: Path) -> str:
+    return Path(path.stem).suffix[1:].lower()
+
+
+def _listed(paths: list[Path]) -> str:
+    return ", ".join(map(str, paths[:3])) + (", ..." if paths[3:] else "")

@@ -1,0 +1,97 @@
+"""Which format a file has, and the way in and out of each.
+
+A format is a module of this package with a row in `SIGNATURES` and two functions:
+
+    read(document) -> Document      `document.text` is the file's exact content
+    write(document, content, edits) -> str      the exact content with the edits patched in
+
+A format with no `write` is exported as plain text.
+"""
+
+import re
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from proofer.document import Document, Edit, apply_edits
+from proofer.errors import ProoferError
+from proofer.formats.decoding import BOM, decode_exactly
+
+MAX_BYTES = 512 * 2**20
+
+_PROLOGUE = r"\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)\s*)*+"
+
+
+def root_element(name: str) -> str:
+    return rf"{_PROLOGUE}<(?:[\w.-]+:)?(?:{name})[\s/>]"
+
+
+# What each format's content begins with. Anything else is plain text.
+SIGNATURES: dict[str, str] = {}
+_OTHER_MARKUP = r"\s*<(?:\?xml\s|(?i:!DOCTYPE\s|html[\s>])|[\w:.-]+\s[^<>]*xmlns)"
+_HEAD = 2**16
+
+
+def read(path: Path, data: bytes | None = None, encoding: str | None = None) -> Document:
+    """The document in a file of any format. `data` stands in for the file's bytes."""
+    try:
+        data = _load(path) if data is None else data
+        content, codec = decode_exactly(data, encoding)
+        if content in ("", BOM):
+            raise ProoferError("the file is empty. Give a file that holds OCR text.")
+        name = _recognise(content[:_HEAD].removeprefix(BOM))
+        document: Document = _module(name).read(Document(path, content, name, data, codec))
+    except ProoferError as error:
+        raise ProoferError(f"{path}: {error}") from None
+    return document
+
+
+def write(document: Document, edits: Iterable[Edit]) -> bytes:
+    """The document's file with `edits` made and nothing else changed."""
+    changes = [edit for edit in sorted(edits) if document.text[edit.start : edit.end] != edit.text]
+    module = _module(document.format)
+    if not hasattr(module, "write"):
+        return apply_edits(document.text, changes).encode()
+    if not changes:
+        return document.source
+    content: str = module.write(document, document.source.decode(document.encoding), changes)
+    if encoding_notice(document, changes):
+        return content.encode()
+    return content.encode(document.encoding, "xmlcharrefreplace")
+
+
+def encoding_notice(document: Document, edits: Iterable[Edit]) -> str | None:
+    """What to tell the user if `write` has to leave the file's encoding for UTF-8."""
+    if document.format not in ("text", "tsv"):  # markup has character references
+        return None
+    try:
+        "".join(edit.text for edit in edits).encode(document.encoding)
+    except UnicodeEncodeError as error:
+        letter = error.object[error.start]
+        return f"{document.path.name} is written as UTF-8: {document.encoding} has no {letter!r}."
+    return None
+
+
+def _load(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ProoferError(f"the file is over {MAX_BYTES >> 20} MB. Split it into parts.")
+        return path.read_bytes()
+    except OSError as error:
+        raise ProoferError(f"{error.strerror}. Check the path and its permissions.") from None
+
+
+def _recognise(head: str) -> str:
+    for name, signature in SIGNATURES.items():
+        if re.match(signature, head, re.DOTALL):
+            return name
+    if re.match(_OTHER_MARKUP, head):
+        raise ProoferError(
+            "this markup is not hOCR, ALTO, PAGE, ABBYY or TEI. Export the OCR as one of those."
+        )
+    return "text"
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"proofer.formats.{name}")
