@@ -29,7 +29,7 @@ from proofer.screens.theme import DARK, LIGHT
 from proofer.screens.widgets import Bar, KeyBar
 
 EVERYWHERE = (
-    Command("back", "escape q", "Go back", "back"),
+    Command("back", "q escape", "Go back; from the first screen, quit", "back"),
     Command("quit", "ctrl+q ctrl+c", "Quit; every decision is already saved"),
     Command("palette", "ctrl+p :", "Find a command by name"),
     Command("theme", "", "Switch between the light and the dark theme"),
@@ -55,6 +55,7 @@ class BaseApp(App[None]):
     def __init__(self, first: "BaseScreen") -> None:
         super().__init__()
         self.first = first
+        self.leaving = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = LIGHT.name if preferences.recall("theme") == LIGHT.name else DARK.name
@@ -71,18 +72,22 @@ class BaseApp(App[None]):
 
     async def take(self, event: events.Event) -> bool:
         """Hand a key or a paste to the screen on top. False if it has no use for it."""
-        screen = self.screen
-        if not isinstance(screen, BaseScreen):
-            return False
-        await screen.mounted.wait()
         if isinstance(event, events.Paste):
-            return screen.insert(" ".join(event.text.splitlines()))
+            text = " ".join(event.text.splitlines())
+            return isinstance(self.screen, BaseScreen) and self.screen.insert(text)
         assert isinstance(event, events.Key)
         if event.key.startswith("alt+") and event.character:
             # A terminal cannot tell Alt from Escape with another key hard on its heels.
-            await self.take(events.Key("escape", None))
-            return await self.take(events.Key(event.character, event.character))
-        return await screen.press(key_name(event))
+            await self.press("escape")
+            return await self.press(event.character)
+        return await self.press(key_name(event))
+
+    async def press(self, key: str) -> bool:
+        screen = self.screen
+        if not isinstance(screen, BaseScreen) or self.leaving:
+            return self.leaving
+        await screen.mounted.wait()
+        return await screen.press(key)
 
 
 class BaseScreen(Screen[None]):
@@ -147,12 +152,21 @@ class BaseScreen(Screen[None]):
         if self.field.done:
             unaided = () if self.field.aids else ("complete", "characters")
             self.footer.offer([each for each in self.field_commands if each.name not in unaided])
+        elif self is self.app.first:
+            self.footer.offer(
+                [
+                    each._replace(hint="quit") if each.name == "back" else each
+                    for each in self.commands
+                ]
+            )
         else:
             self.footer.offer(self.commands)
 
     async def press(self, key: str) -> bool:
         if self.field.done:
             await self._press_in_field(key)
+        elif key == "escape" and self is self.app.first:
+            self.say()  # one Escape too many must not end the sitting
         elif found := self.look_up(key, self.commands):
             await self.run(*found)
         else:
@@ -252,6 +266,7 @@ class BaseScreen(Screen[None]):
             self.app.pop_screen()
 
     def action_quit(self) -> None:
+        self.app.leaving = True  # keys typed after this one decide nothing
         self.app.exit()
 
     def action_help(self) -> None:

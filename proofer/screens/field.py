@@ -15,7 +15,7 @@ COMMANDS = (
     Command("submit", "enter", "Confirm what is typed", "confirm"),
     Command("complete", "tab", "Take the next completion", "complete"),
     Command("special", "f2 f3 f4 f5 f6 f7 f8 f9", "Type a special character", numbered=True),
-    Command("characters", "ctrl+k", "Choose from all special characters", "characters"),
+    Command("characters", "ctrl+o", "Choose from all special characters", "characters"),
     Command("left", "left", "One character left"),
     Command("right", "right", "One character right"),
     Command("word_left", "ctrl+left", "One word left"),
@@ -25,6 +25,7 @@ COMMANDS = (
     Command("backspace", "backspace", "Delete the character before the cursor"),
     Command("delete", "delete ctrl+d", "Delete the character under the cursor"),
     Command("delete_word", "ctrl+w", "Delete the word before the cursor"),
+    Command("delete_rest", "ctrl+k", "Delete to the end"),
     Command("clear", "ctrl+u", "Empty the field", "clear"),
     Command("cancel", "escape ctrl+c", "Close the field and change nothing", "cancel"),
 )
@@ -81,6 +82,8 @@ class Typing:
                 self.replace(self.cursor, self.after())
             case "delete_word":
                 self.replace(self.before(r"\S*\s*"), self.cursor)
+            case "delete_rest":
+                self.replace(self.cursor, len(self.text))
             case "clear":
                 self.replace(0, len(self.text))
 

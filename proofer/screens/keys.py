@@ -12,7 +12,7 @@ from proofer.errors import ProoferError
 from proofer.places import home_folder
 
 SECTIONS = (
-    *("everywhere", "review", "field", "list", "concordance"),
+    *("everywhere", "review", "field", "list", "concordance", "checklist"),
     *("progress", "sample", "start", "tuning", "labelling"),
 )
 
@@ -77,7 +77,8 @@ def key_name(event: Key) -> str:
     chord = event.key.startswith(("ctrl+", "alt+"))
     if event.character and event.is_printable and not chord:
         return "space" if event.character == " " else event.character
-    return event.key
+    # Enter arrives as a line feed if it was typed before the app took over the terminal.
+    return "enter" if event.key == "ctrl+j" else event.key
 
 
 def on_latin_keyboard(key: str, layout: str) -> str:

@@ -44,7 +44,7 @@ class Bar(Widget):
 
 
 class KeyBar(Bar):
-    """The footer: as many of the main keys as fit, and always the last, which leads to the rest."""
+    """The footer: as many of the main keys as fit, and always the way out and the help."""
 
     DEFAULT_CSS = "KeyBar { background: $panel; }"
     commands: Sequence[Command] = ()
@@ -55,8 +55,8 @@ class KeyBar(Bar):
 
     def render(self) -> Content:
         hints = [styled((each.label, KEY), f" {each.hint}") for each in self.commands]
-        while len(hints) > 1 and sum(hint.cell_length + 2 for hint in hints) - 2 > self.size.width:
-            del hints[-2]
+        while len(hints) > 2 and sum(hint.cell_length + 2 for hint in hints) - 2 > self.size.width:
+            del hints[-3]
         return Content("  ").join(hints)
 
 
