@@ -1,0 +1,130 @@
+"""A language's folder, and the `language.toml` in it."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
+
+from proofer.errors import ProoferError
+from proofer.places import home_folder
+
+CODE = re.compile(r"[a-z][a-z0-9_]{1,31}")
+Position = Literal["anywhere", "start", "end"]
+
+
+class Spelling(NamedTuple):
+    """Older print may have `printed` where the dictionary has `modern`."""
+
+    modern: str
+    printed: str
+    at: Position = "anywhere"
+
+
+@dataclass(frozen=True)
+class Origins:
+    """Where a language's words come from: the table `[words]`."""
+
+    frequencies: str = ""  # a language of wordfreq
+    frequency_list: str = "best"
+    forms: str = ""  # a language of simplemma
+    grammar: str = ""  # a package's folder with a uniparser grammar
+    glosses: str = ""  # the language of wordfreq that its lexemes are translated into
+    tag_costs: Mapping[str, float] = field(default_factory=dict)  # of its grammatical tags
+    optional_marks: Mapping[str, str] = field(default_factory=dict)  # ё may be written е
+
+
+@dataclass(frozen=True)
+class Description:
+    code: str
+    name: str
+    alphabet: str  # lower case, with the letters of older print
+    loan_letters: str
+    special_characters: str
+    look_alikes: tuple[tuple[str, str], ...]  # (read, printed)
+    spellings: tuple[Spelling, ...]
+    guests: tuple[str, ...]  # languages that are often quoted in it
+    quoted_only: bool  # too slight a dictionary to be detected beside another language
+    origins: Origins
+    analyser_package: str
+
+
+def data_folder() -> Path:
+    """The shipped data: inside the package when installed, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[2]
+    installed = package / "dictionaries"
+    return installed if installed.is_dir() else package.parent / "dictionaries"
+
+
+def user_folder() -> Path:
+    """Laid out like `data_folder`, with the user's own languages and additions."""
+    return home_folder() / "dictionaries"
+
+
+def known_codes() -> list[str]:
+    return list(_description_files())
+
+
+def parse_codes(codes: str) -> tuple[str, ...]:
+    """The languages in a string such as `bg+en`, the main one first."""
+    parsed = tuple(dict.fromkeys(code.strip() for code in codes.lower().split("+")))
+    known = known_codes()
+    for code in parsed:
+        if code not in known:
+            raise ProoferError(
+                f"unknown language {code!r}. Use {', '.join(known)} or several (bg+en), "
+                "or make a new one with `proofer dictionary create`."
+            )
+    return parsed
+
+
+def describe(code: str) -> Description:
+    code = parse_codes(code)[0]
+    path = _description_files()[code]
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+        spellings = table.get("spellings", {})
+        if strange := spellings.keys() - get_args(Position):
+            raise ValueError(f"there is no table spellings.{min(strange)}")
+        return Description(
+            code=code,
+            name=table["name"],
+            alphabet=table["alphabet"].lower(),
+            loan_letters=table.get("loan_letters", ""),
+            special_characters=table.get("special_characters", ""),
+            look_alikes=_look_alikes(table.get("script", ""), table.get("misread", {})),
+            spellings=tuple(
+                Spelling(modern, printed, at)
+                for at, rules in spellings.items()
+                for modern, printed in _pairs(rules)
+            ),
+            guests=tuple(table.get("guests", ())),
+            quoted_only=table.get("quoted_only", False),
+            origins=Origins(**table.get("words", {})),
+            analyser_package=table.get("analyser", {}).get("package", ""),
+        )
+    except KeyError as error:
+        raise ProoferError(f"{path} lacks the key {error}. Add it.") from None
+    except (AttributeError, OSError, TypeError, ValueError) as error:
+        raise ProoferError(f"{path} cannot be used: {error}. Repair or remove it.") from None
+
+
+def _description_files() -> dict[str, Path]:
+    return {
+        path.parent.name: path
+        for folder in (data_folder(), user_folder())
+        for path in sorted(folder.glob("*/language.toml"))
+        if CODE.fullmatch(path.parent.name)
+    }
+
+
+def _look_alikes(script: str, own: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    tables = tomllib.loads((data_folder() / f"{script}.toml").read_text("utf-8")) if script else {}
+    twins = list(_pairs(tables.get("twins", {})))
+    misread = [*twins, *_pairs(tables.get("misread", {})), *_pairs(own)]
+    return tuple(dict.fromkeys([(read, printed) for printed, read in misread] + twins))
+
+
+def _pairs(table: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    return ((key, value) for key, values in table.items() for value in values.split())
