@@ -1,0 +1,41 @@
+"""`proofer export`: write a project's corrected files or its ground truth."""
+
+import os
+from pathlib import Path
+
+import click
+
+from proofer.cli import one_line, options
+from proofer.errors import ProoferError
+
+
+@click.command()
+@options.store
+@options.out_folder
+@click.option(
+    "--as", "kind", metavar="KIND", default="text", help="What to write; text by default."
+)
+def command(store: Path, out: Path, kind: str) -> None:
+    """Write a project's corrected files or its ground truth.
+
+    \b
+    text     the files with decisions and automatic edits, each in its own format
+    jsonl    every decision and read passage, as JSON Lines
+    pairs    the read passages as .ocr.txt and .gt.txt, for `proofer train`
+    changes  the corrections that people made, as CSV
+    lines    the read lines as image crops with .gt.txt, to train an OCR engine
+    rules    the consistent corrections, for `proofer rewrite`
+    """
+    from proofer.project import open_project
+
+    read_only = not all(os.access(path, os.W_OK) for path in (store, store.parent))
+    with (
+        options.progress_bar() as progress,
+        open_project(store=store, read_only=read_only, progress=progress) as project,
+    ):
+        files, failures, notices = project.export(out, kind)
+    for message in [*notices, *(str(error) for _, error in failures)]:
+        click.echo(one_line(message), err=True)
+    click.echo(one_line(f"Wrote {len(files)} file{'s' * (len(files) != 1)} to {out}."))
+    if failures:
+        raise ProoferError(f"{len(failures)} could not be written. See above for the causes.")

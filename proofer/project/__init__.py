@@ -1,0 +1,17 @@
+"""A proofreading job without a screen. Start reading at `project.py`."""
+
+from proofer.project.items import Hit, Item, Mark, Outcome, Span, State
+from proofer.project.opening import default_store, open_project
+from proofer.project.project import Project
+
+__all__ = [
+    "Hit",
+    "Item",
+    "Mark",
+    "Outcome",
+    "Project",
+    "Span",
+    "State",
+    "default_store",
+    "open_project",
+]

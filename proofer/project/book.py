@@ -1,0 +1,126 @@
+"""A project's documents in reading order, as the store holds them."""
+
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import numpy as np
+
+from proofer import formats
+from proofer.document import Document
+from proofer.errors import ProoferError
+from proofer.project.items import Span
+from proofer.project.rows import Places
+from proofer.project.store import Store
+
+SHORTEST_HEAD = 8
+REPEATS = 3
+SHORT_LINE = re.compile(rf"^.{{{SHORTEST_HEAD},100}}$", re.MULTILINE)
+_WORD = r"\S+(?:(?<=\w[-¬⸗\u00ad])\s+\S+)?"  # with its second half, if it is broken
+PASSAGE = re.compile(rf"{_WORD}(?:[^\S\n]+{_WORD}){{0,13}}")
+
+
+class Book:
+    def __init__(self, store: Store, parsed: Mapping[int, Document] = {}) -> None:
+        """`parsed` holds the sources that have just been read, by their id."""
+        rows = store.rows("SELECT * FROM sources WHERE position NOT NULL ORDER BY position")
+        self.source_ids: list[int] = [row["id"] for row in rows]
+        self.names = [_safe_name(store, row["name"]) for row in rows]
+        self.seconds: list[str | None] = [row["second"] for row in rows]
+        self.documents = [parsed.get(row["id"]) or _document(store, row) for row in rows]
+        identity = [(row["added"], row["sha256"], row["encoding"], row["second"]) for row in rows]
+        self.digest = hashlib.sha256(ascii(identity).encode()).hexdigest()
+        # The documents end to end with a gap between them, so that one number names any place.
+        self.origins = np.cumsum([0, *(len(document.text) + 1 for document in self.documents)])
+        self.size = int(self.origins[-1])
+
+    def position(self, document: int | os.PathLike[str] | str) -> int:
+        """Of a document given by its position, path or name."""
+        if isinstance(document, int):
+            found = document if 0 <= document < len(self.documents) else None
+        else:
+            found = self._positions.get(str(document))
+            if found is None:
+                found = self._positions.get(os.path.realpath(document))
+        if found is None:
+            raise ProoferError(f"{document} is not in this project. Open the project with it.")
+        return found
+
+    def span(self, document: int | Path | str, start: int = 0, end: int | None = None) -> Span:
+        position = self.position(document)
+        size = len(self.documents[position].text)
+        end = size if end is None else end
+        if not 0 <= start <= end <= size:
+            name = self.names[position]
+            raise ProoferError(f"{start}:{end} is no span of {name}. Stay within 0:{size}.")
+        return Span(position, int(start), int(end))
+
+    def original(self, span: Span) -> str:
+        return self.documents[span.document].text[span.start : span.end]
+
+    @cached_property
+    def word_count(self) -> int:
+        return sum(len(document.text.split()) for document in self.documents)
+
+    @cached_property
+    def heads(self) -> Places:
+        """The short lines that repeat but for their numbers, as running heads do."""
+        lines = [
+            ((position, *match.span()), wording(match[0]))
+            for position, document in enumerate(self.documents)
+            for match in SHORT_LINE.finditer(document.text)
+        ]
+        repeats = Counter(words for _, words in lines if len(words) >= SHORTEST_HEAD)
+        return Places.of(self.origins, [span for span, words in lines if repeats[words] >= REPEATS])
+
+    @cached_property
+    def passages(self) -> Places:
+        """The whole text in pieces of a line or less, for sampling."""
+        documents = enumerate(self.documents)
+        spans = [(at, *m.span()) for at, each in documents for m in PASSAGE.finditer(each.text)]
+        return Places.of(self.origins, spans)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        keys: Sequence[Sequence[str]] = [
+            self.names,
+            [os.path.realpath(document.path) for document in self.documents],
+            [str(document.path) for document in self.documents],
+        ]
+        return {key: position for column in keys for position, key in enumerate(column)}
+
+
+def wording(line: str) -> str:
+    """A line without its page number."""
+    return " ".join(line.strip("0123456789 \t\f.,-–—[]()").split())
+
+
+def source_path(store: Store, relative: str) -> Path:
+    return Path(os.path.normpath(store.path.parent / relative))
+
+
+def read_source(store: Store, row: Mapping[str, Any]) -> Document:
+    return formats.read(source_path(store, row["path"]), row["data"], row["encoding"])
+
+
+def _document(store: Store, row: Mapping[str, Any]) -> Document:
+    document = read_source(store, row)
+    if document.text != row["text"]:
+        raise ProoferError(
+            f"{row['name']} no longer reads as it did when it joined {store.path}. "
+            "Open its file with --reread to carry the decisions over."
+        )
+    return document
+
+
+def _safe_name(store: Store, name: str) -> str:
+    """Names become paths under --out, and a store may come from anyone."""
+    path = PureWindowsPath(name)  # which knows the separators and roots of every system
+    if path.root or (path.drive and os.name == "nt") or ".." in path.parts or not path.parts:
+        raise store.damaged(f"the page name {name!r} leads out of its folder")
+    return name

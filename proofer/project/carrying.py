@@ -1,0 +1,97 @@
+"""Carrying what people said about a page over to a new OCR reading of it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from proofer.project.events import Entry, Role
+from proofer.project.log import Log, span_row
+from proofer.project.offsets import Range, counterpart, word_differences
+from proofer.project.store import Store
+
+LEAST_LIKENESS = 0.5
+
+
+class Misfit(NamedTuple):
+    """Something a person said about a place that the new reading does not have."""
+
+    name: str
+    original: str
+    text: str
+    before: str
+    after: str
+
+
+class Correspondence:
+    """Finds places of an old reading in a new one."""
+
+    def __init__(self, old: str, new: str) -> None:
+        from proofer.engine.alignment import align
+
+        self.old, self.new = old, new
+        self._links = [link for link in align(old, new) if link.start < link.end]
+
+    def find(self, start: int, end: int, answer: str) -> Range | None:
+        first = bisect_right(self._links, start - (start == end), key=attrgetter("end"))
+        last = bisect_left(self._links, end + (start == end), key=attrgetter("start"))
+        # White space lies between links, so a span of it is found through its neighbours.
+        links = self._links[first:last] or self._links[max(0, first - 1) : last + 1]
+        if not links:
+            return None
+        left, right = min(start, links[0].start), max(end, links[-1].end)
+        offset = max(0, links[0].other_start - (links[0].start - left))
+        old = self.old[left:right]
+        new = self.new[offset : links[-1].other_end + (right - links[-1].end)]
+        # The new reading may resemble the old one or the truth: align it with the closer.
+        answered = self.old[left:start] + answer + self.old[end:right]
+        readings = [(old, end - start), (answered, len(answer))]
+        reading, size = max(readings, key=lambda pair: _likeness(pair[0], new))
+        if _likeness(reading, new) < LEAST_LIKENESS:
+            return None
+        found = counterpart(reading, new, start - left, start - left + size)
+        return offset + found[0], offset + found[1]
+
+
+def _likeness(one: str, other: str) -> float:
+    return Levenshtein.normalized_similarity(one, other)
+
+
+def carry_over(store: Store, old_source: int, old: str, new_source: int, new: str) -> None:
+    """Give every span that still fits a twin on the new source, in the same event."""
+    correspondence = Correspondence(old, new)
+    for row in store.rows("SELECT * FROM spans WHERE source = ? ORDER BY id", old_source):
+        entry = Entry(0, row["start"], row["end"], row["text"], row["role"], row["seen"])
+        for carried in _carried(entry._replace(carries=bool(row["carries"])), correspondence):
+            fields = span_row(row["event"], new_source, new, carried)
+            store.insert("spans", fields | {"carried_from": row["id"]})
+
+
+def _carried(entry: Entry, correspondence: Correspondence) -> Iterator[Entry]:
+    original = correspondence.old[entry.start : entry.end]
+    answer = entry.text if entry.role in (Role.ANSWER, Role.READ) else original
+    if (found := correspondence.find(entry.start, entry.end, answer)) is None:
+        return
+    start, end = found
+    reading = correspondence.new[start:end]
+    text = reading if entry.role == Role.ILLEGIBLE else entry.text
+    yield entry._replace(
+        start=start, end=end, text=text, carries=entry.carries and reading == original
+    )
+    if entry.role == Role.READ:  # the passage stays as it was read, whatever is misread now
+        for edit in word_differences(reading, entry.text):
+            yield Entry(0, start + edit.start, start + edit.end, edit.text, Role.ANSWER)
+
+
+def misfits(log: Log) -> list[Misfit]:
+    live = {event.id for event in log.live}
+    rows = log.store.rows("""
+        SELECT event, name, original, spans.text, before, after
+        FROM spans JOIN sources ON sources.id = source
+        WHERE position IS NULL
+        AND spans.id NOT IN (SELECT carried_from FROM spans WHERE carried_from NOT NULL)
+        ORDER BY spans.id
+    """)
+    return [Misfit(*fields) for event, *fields in rows if event in live]

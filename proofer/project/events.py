@@ -1,0 +1,94 @@
+"""What the log is made of. Kinds and roles are open: readers pass over those they don't know."""
+
+import json
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from proofer.engine.findings import Candidate, Confusion, Finding
+from proofer.project.items import Span
+
+
+class Kind(StrEnum):
+    DECISION = "decision"
+    READ = "read"
+    SAMPLE = "sample"
+    DEFERRAL = "deferral"
+    FLAG = "flag"
+    NOTE = "note"
+    TUNING = "tuning"
+    ATTACHMENT = "attachment"
+    SETUP = "setup"
+    MODEL = "model"
+    EXPORT = "export"
+    UNDO = "undo"
+    REDO = "redo"
+
+
+TEACHING = frozenset({Kind.DECISION, Kind.READ, Kind.SAMPLE})
+PERMANENT = frozenset({Kind.SETUP, Kind.MODEL, Kind.EXPORT})
+"""Facts about the project, which undo passes over."""
+
+
+class Role(StrEnum):
+    """What an entry says about its span, and so what its `text` is."""
+
+    ANSWER = "answer"  # the right reading
+    ILLEGIBLE = "illegible"  # the original, which stays
+    READ = "read"  # what was visible when a person vouched for it
+    DEFERRED = "deferred"  # nothing
+    FLAGGED = "flagged"  # the reason
+    UNFLAGGED = "unflagged"  # nothing
+    NOTE = "note"  # the note
+
+
+class Entry(NamedTuple):
+    """One span of an event."""
+
+    document: int
+    start: int
+    end: int
+    text: str
+    role: str = ""
+    seen: str | None = None  # what stood there before the answer
+    carries: bool = False  # the answer holds wherever the same text recurs
+    prediction: str | None = None  # JSON, parsed only when the engine needs it
+
+    @property
+    def span(self) -> Span:
+        return Span(self.document, self.start, self.end)
+
+
+class Event(NamedTuple):
+    id: int
+    kind: str
+    time: str  # ISO 8601
+    via: str  # how it came up: "queue", "check", "batch" or "free"
+    data: Mapping[str, Any]
+    entries: tuple[Entry, ...]
+
+
+class Attachment(NamedTuple):
+    """A file that belongs to the project, such as a dictionary."""
+
+    name: str
+    data: bytes
+    details: Mapping[str, Any]
+
+
+def encode_prediction(finding: Finding) -> str:
+    fields = finding._asdict()
+    del fields["document"]  # positions change when pages are added
+    fields["candidates"] = [candidate._asdict() for candidate in finding.candidates]
+    return json.dumps(fields, ensure_ascii=False, default=dict)
+
+
+def decode_prediction(entry: Entry) -> Finding | None:
+    if entry.prediction is None:
+        return None
+    fields = json.loads(entry.prediction)
+    fields["candidates"] = tuple(
+        Candidate(**shown | {"confusions": tuple(Confusion(*pair) for pair in shown["confusions"])})
+        for shown in fields["candidates"]
+    )
+    return Finding(entry.document, **fields)

@@ -1,0 +1,160 @@
+"""Writing a project out: its corrected files, or what people verified."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from proofer import formats
+from proofer.errors import ProoferError
+from proofer.files import write_atomically
+from proofer.formats.folders import page_stem
+from proofer.project import reports, truth
+from proofer.project.events import Kind
+from proofer.project.items import Span, State
+from proofer.project.pages import relative_path
+from proofer.project.view import View
+
+KINDS = {
+    "text": "the corrected files, each in its own format",
+    "jsonl": "every decision and read passage, as JSON Lines",
+    "pairs": "the read passages as .ocr.txt and .gt.txt, for `proofer train`",
+    "changes": "a report of the corrections that people made, as CSV",
+    "lines": "the read lines as image crops with .gt.txt, to train an OCR engine",
+    "rules": "the consistent corrections as rules for `proofer rewrite`",
+}
+NOTHING_READ = "Nothing has been marked as read. Mark the lines or pages that you have checked."
+
+
+class Exported(NamedTuple):
+    files: list[Path]
+    failures: list[tuple[Path, ProoferError]]  # one bad page does not stop the others
+    notices: list[str]
+
+
+def default_folder(view: View) -> Path:
+    return view.store.with_suffix(".corrected")
+
+
+def export(view: View, folder: Path, kind: str) -> Exported:
+    if kind not in KINDS:
+        raise ProoferError(f"There is no export called {kind}. Choose from {', '.join(KINDS)}.")
+    writer = _Writer(view, folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    automatic = _EXPORTS[kind](view, writer) or []
+    if writer.exported.failures and not writer.exported.files:
+        raise writer.exported.failures[0][1]
+    if not (store := view.log.store).read_only:
+        with store.transaction():
+            data = {"kind": kind, "folder": relative_path(view.store, folder)}
+            event = view.log.append(Kind.EXPORT, data=data)
+            rows = ((event.id, view.book.source_ids[at], *edit) for at, *edit in automatic)
+            store.execute_many("INSERT INTO exported VALUES (?, ?, ?, ?, ?)", rows)
+    return writer.exported
+
+
+class _Writer:
+    def __init__(self, view: View, folder: Path) -> None:
+        self.folder = folder
+        self.exported = Exported([], [], [])
+        inputs = [document.path for document in view.documents]
+        formats.check_output(folder, inputs)
+        self._untouchable = {os.path.realpath(path) for path in (*inputs, view.store)}
+
+    @contextmanager
+    def file(self, name: str) -> Iterator[Path]:
+        """The place for one file. A failure to make it is listed, not raised."""
+        path = self.folder / name
+        if os.path.realpath(path) in self._untouchable:
+            raise ProoferError(f"writing {path} would overwrite an input. Choose another --out.")
+        try:
+            yield path
+        except OSError as error:
+            self.exported.failures.append((path, _unwritable(path, error)))
+        except ProoferError as error:
+            self.exported.failures.append((path, error))
+        else:
+            self.exported.files.append(path)
+
+    def write(self, name: str, text: str) -> None:
+        with self.file(name) as path:
+            write_atomically(path, text.encode())
+
+
+def _unwritable(path: Path, error: OSError) -> ProoferError:
+    return ProoferError(
+        f"Cannot write {path}: {error.strerror}. Free some space or choose another folder."
+    )
+
+
+def _text(view: View, writer: _Writer) -> list[tuple[int, int, int, str]]:
+    """Returns the automatic edits that were written."""
+    if view.starting:
+        raise ProoferError("The book is still being analysed. Export again in a moment.")
+    automatic = []
+    for position, (document, name) in enumerate(zip(view.documents, view.names, strict=True)):
+        edits = view.edits(position)
+        with writer.file(name) as path:
+            write_atomically(path, formats.write(document, edits))
+            decided = set(view.edits(position, automatic=False))
+            automatic += [(position, *edit) for edit in edits if edit not in decided]
+            writer.exported.notices.extend(filter(None, [formats.encoding_notice(document, edits)]))
+        if document.format == "pdf":
+            from proofer.formats.pdf import as_hocr
+
+            with writer.file(str(Path(name).with_suffix(".hocr"))) as path:
+                write_atomically(path, as_hocr(document, edits))
+    return automatic
+
+
+def _pairs(view: View, writer: _Writer) -> None:
+    if not (pairs := truth.pairs(view)):
+        raise ProoferError(NOTHING_READ)
+    stems = [str(Path(name).with_name(page_stem(name))) for name in view.names]
+    unique = len(set(stems)) == len(stems)
+    for position, pair in pairs.items():
+        stem = stems[position] if unique else view.names[position]
+        writer.write(f"{stem}.ocr.txt", pair.ocr)
+        writer.write(f"{stem}.gt.txt", pair.truth)
+
+
+def _lines(view: View, writer: _Writer) -> None:
+    from proofer.scans.lines import VerifiedLine, export_lines
+
+    lines = [
+        VerifiedLine(document, name, line.start, line.end, truth.verified(view, span))
+        for position, (document, name) in enumerate(zip(view.documents, view.names, strict=True))
+        for line in document.lines
+        if view.is_read(span := Span(position, line.start, line.end))
+        and all(
+            ruling.state is not State.ILLEGIBLE for ruling in view.ledger.rulings.touching(span)
+        )
+    ]
+    if not view.ledger.read:
+        raise ProoferError(NOTHING_READ)
+    if not lines:
+        raise ProoferError("No whole line with coordinates has been read. Export pairs instead.")
+    files, failures = export_lines(lines, writer.folder, view.images)
+    writer.exported.files.extend(files)
+    writer.exported.failures.extend(failures)
+
+
+def _rules(view: View, writer: _Writer) -> None:
+    from proofer.rules import write_rules
+
+    with writer.file("rules.tsv") as path:
+        write_rules(path, reports.consistent_rules(view))
+
+
+_EXPORTS: dict[str, Callable[[View, _Writer], list[tuple[int, int, int, str]] | None]] = {
+    "text": _text,
+    "jsonl": lambda view, writer: writer.write("truth.jsonl", reports.json_lines(view)),
+    "pairs": _pairs,
+    "changes": lambda view, writer: writer.write("changes.csv", reports.change_report(view)),
+    "lines": _lines,
+    "rules": _rules,
+}

@@ -1,0 +1,108 @@
+"""The engine's findings as they stand after the log: which are settled, applied or still to ask."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from proofer.engine.analysis import Analysis
+from proofer.project.book import Book
+from proofer.project.events import Kind, Role
+from proofer.project.forecast import Forecast, RuleEdit
+from proofer.project.items import Span
+from proofer.project.ledger import Ledger
+from proofer.project.log import Log
+from proofer.project.questions import CHANGED, UNANSWERED, Questions
+from proofer.project.rows import Mask, Places
+
+CARRIED_DOUBT = 0.02
+"""How often an answer is wrong for another occurrence of the same non-word."""
+
+
+class Findings:
+    """One forecast, following the ledger. It is replaced whenever the engine is retrained."""
+
+    def __init__(self, book: Book, ledger: Ledger, forecast: Forecast) -> None:
+        analysis = forecast.analysis
+        self.forecast = forecast
+        self.places = Places(book.origins, analysis.document, analysis.start, analysis.end)
+        self.questions = Questions(book, analysis, self.places)
+        self.rule_places = Places.of(book.origins, [rule[:3] for rule in forecast.rules])
+        conclusive = np.array([rule.conclusive for rule in forecast.rules], bool)
+        self.ruled = self.places.overlapping(self.rule_places)
+        self.silenced = self.places.overlapping(self.rule_places, conclusive)
+        self._ledger = ledger
+        self._followed = 0
+
+    def outlook(self, log: Log) -> "Outlook":
+        for record, times in self._ledger.changes[self._followed :]:
+            self.places.cover(record.span, times)
+            if self.forecast.rules:
+                self.rule_places.cover(record.span, times)
+            if record.entry.role == Role.ANSWER:
+                self.questions.follow(record, times)
+        self._followed = len(self._ledger.changes)
+        analysis = self.forecast.analysis.taught(self._ledger.lessons(after=self.forecast.learned))
+        if tuning := log.latest(Kind.TUNING):
+            analysis = analysis.tuned(tuning["threshold"], tuning["weights"])
+        return Outlook(self, analysis)
+
+
+class Outlook:
+    """The findings at one moment: one flag a row for each thing that may be true of it."""
+
+    def __init__(self, findings: Findings, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.places = findings.places
+        self.questions = findings.questions
+        self._findings = findings
+        self.open = self.places.open() & ~findings.silenced
+        self.unanswered = self.open & (self.questions.carried == UNANSWERED)
+        applied = (self.unanswered & analysis.automatic) | (self.questions.carried == CHANGED)
+        self.automatic: Mask = applied & self.open & ~findings.ruled
+        self._open_rules = findings.rule_places.open()
+
+    @cached_property
+    def risk(self) -> NDArray[np.float32]:
+        """The probability that what stands at each row is wrong."""
+        analysis = self.analysis
+        risk = np.where(self.automatic, 1 - analysis.probability, analysis.doubt)
+        return (np.where(self.unanswered, risk, CARRIED_DOUBT) * self.open).astype(np.float32)
+
+    @cached_property
+    def asked(self) -> Mask:
+        """The rows that are worth a person's look."""
+        return self.unanswered & np.greater_equal(self.risk, self.analysis.flag_threshold)
+
+    @cached_property
+    def flagged(self) -> Mask:
+        return self.asked & ~self.automatic & ~self._findings.ruled
+
+    @cached_property
+    def shown(self) -> Mask:
+        return self.automatic | self.flagged
+
+    @property
+    def errors_left(self) -> float:
+        """How many the engine expects, of those that it can see."""
+        return float(self.risk.sum())
+
+    @property
+    def automatic_count(self) -> int:
+        return int(np.count_nonzero(self.automatic) + np.count_nonzero(self._open_rules))
+
+    def replacement(self, row: int) -> str:
+        answer = None if self.unanswered[row] else self.questions.answer(row)
+        return self.analysis.replacement(row) if answer is None else answer
+
+    def occurrences(self, row: int) -> int:
+        """How many places an answer at `row` settles."""
+        alike = self.open & (self.questions.of_row == self.questions.of_row[row])
+        return int(np.count_nonzero(alike)) + (not self.open[row])
+
+    def rules(self, span: Span | None = None) -> list[RuleEdit]:
+        """The edits of rewrite rules that stand, in `span` or in the whole book."""
+        if not (rules := self._findings.forecast.rules):
+            return []
+        rows = self._findings.rule_places.touching(span) if span else slice(0, None)
+        return [rules[row] for row in np.flatnonzero(self._open_rules[rows]) + rows.start]

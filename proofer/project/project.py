@@ -1,0 +1,160 @@
+"""What a person can do to a project. Each step is one event: durable on return, undone as one.
+
+`Sitting` holds the log and what derives from it, `View` reads the text as it stands, and
+`Project` changes it.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from proofer.errors import ProoferError
+from proofer.project import concordance, exports
+from proofer.project.events import Entry, Kind, Role, encode_prediction
+from proofer.project.items import Hit, Item, Outcome, Span, State
+from proofer.project.ledger import overlap
+from proofer.project.offsets import counterpart, differences
+from proofer.project.view import DocumentKey, View
+
+
+class Project(View):
+    _asked: Item | None = None
+
+    def next(self) -> Item | None:
+        """The most useful thing to ask now. It stays the same until something changes."""
+        self._asked = None
+        if (queue := self.queue) is not None:
+            if check := queue.random_check(len(self.log.of(Kind.DECISION))):
+                self._asked = self.item(check, via="check")
+            elif span := queue.first():
+                self._asked = self.item(span, via="queue")
+        return self._asked
+
+    def step(
+        self,
+        origin: Item | Span | None,
+        by: int = 1,
+        order: Literal["useful", "reading"] = "useful",
+    ) -> Item | None:
+        """The question after `origin` (`by` 1) or before it (-1), going round at the ends."""
+        if (queue := self.queue) is None:
+            return None
+        neighbour = queue.by_worth if order == "useful" else queue.in_reading_order
+        span = neighbour(origin.span if isinstance(origin, Item) else origin, by)
+        return self.item(span, via="queue") if span else None
+
+    def decide(self, item: Item, text: str) -> Outcome:
+        """Answer an item; `item.text` keeps it. A non-word's answer carries to its like."""
+        return self._decision([self._answer(item, text)], item.via)
+
+    def edit(self, document: DocumentKey, start: int, end: int, text: str) -> Outcome:
+        """Replace any span of the original text, settling the items that it touches."""
+        span = self.book.span(document, start, end)
+        # Typing over the question that was put answers it, so a failed random check still counts.
+        asked = self._asked
+        via = asked.via if asked and overlap(asked.span, span) else "free"
+        return self._decision([self._answer(self._now(span), text)], via)
+
+    def retype(self, span: Span, text: str) -> Outcome:
+        """Replace what stands in `span` now. Only the words that differ become edits."""
+        entries = self.retyped(self.grown(span), text)
+        return self._decision(entries, "free") if entries else Outcome()
+
+    def decide_everywhere(self, item: Item, text: str, **data: Any) -> Outcome:
+        """Give one answer for the item and every undecided occurrence of its text."""
+        others = concordance.occurrences(self, item.text)
+        items = [item, *(self._now(span) for span in others if span != item.span)]
+        return self._decision([self._answer(each, text) for each in items], "batch", **data)
+
+    def add_to_dictionary(self, item: Item) -> Outcome:
+        return self.decide_everywhere(item, item.text, word=item.text)
+
+    def apply(self, hits: Iterable[Hit], rejected: Iterable[Hit] = ()) -> Outcome:
+        """A batch: `hits` get their replacement, and `rejected` are right as the OCR has them."""
+        entries = [entry for hit in hits for entry in self._replacing(hit.span, hit.replacement)]
+        for hit in rejected:
+            if not self.ledger.settles(hit.span):
+                item = self._now(hit.span)
+                entries.append(self._answer(item, item.text))
+        return self._decision(entries, "batch") if entries else Outcome()
+
+    def defer(self, item: Item) -> Outcome:
+        return self.commit(Kind.DEFERRAL, [Entry(*item.span, "", Role.DEFERRED)], item.via)
+
+    def flag(self, reasons: Iterable[tuple[Span, str]]) -> Outcome:
+        """Put spans into the queue for reasons that the engine does not know."""
+        return self.commit(Kind.FLAG, [Entry(*span, why, Role.FLAGGED) for span, why in reasons])
+
+    def note(self, span: Span, text: str) -> Outcome:
+        """An empty note removes the one that is there."""
+        return self.commit(Kind.NOTE, [Entry(*span, text, Role.NOTE)])
+
+    def mark_illegible(self, item: Item) -> Outcome:
+        entry = self._answer(item, item.text)._replace(role=Role.ILLEGIBLE, carries=False)
+        return self._decision([entry], item.via)
+
+    def mark_read(self, span: Span) -> Outcome:
+        """Vouch for a passage as it is shown. No retraining changes it afterwards."""
+        span = self.grown(self.book.span(*span))
+        return self.commit(Kind.READ, self.vouched(span, self.text(*span)))
+
+    def export(self, folder: Path | str, kind: str = "text") -> exports.Exported:
+        """Write one of `exports.KINDS`; by default the files with all their corrections."""
+        return exports.export(self, Path(folder), kind)
+
+    def retyped(self, span: Span, text: str) -> list[Entry]:
+        """The answers that make `span` read as `text`."""
+        offsets = self.offsets(*span)
+        return [
+            entry
+            for start, end, words in offsets.widened(differences(offsets.text, text))
+            for entry in self._replacing(
+                Span(span.document, *offsets.to_original(start, end)), words
+            )
+        ]
+
+    def vouched(self, span: Span, text: str) -> list[Entry]:
+        """The entries that freeze `span` as `text`, with an answer for whatever was in doubt."""
+        frozen = [
+            self._answer(self._now(Span(span.document, mark.start, mark.end)), mark.text)
+            for mark in self.marks(*span)
+            if mark.state in (State.AUTOMATIC, State.FLAGGED, State.DEFERRED)
+        ]
+        # Passing over a word while reading says less than answering for it, so it does not carry.
+        frozen = [entry._replace(carries=False) for entry in frozen]
+        return [*frozen, *self.retyped(span, text), Entry(*span, text, Role.READ)]
+
+    def _now(self, span: Span) -> Item:
+        """The item at `span`, without waiting for a training."""
+        return self._item(span, self._latest_outlook(), "free")
+
+    def _decision(self, entries: list[Entry], via: str, **data: Any) -> Outcome:
+        outcome = self.commit(Kind.DECISION, entries, via, **data)
+        self._asked = None
+        return outcome
+
+    def _replacing(self, span: Span, text: str) -> Iterator[Entry]:
+        """`text` in place of all that is shown for `span`, including insertions at its ends."""
+        for record in self.ledger.rulings.near(span):
+            if not record.original and not overlap(record.span, span):
+                yield Entry(*record.span, "", Role.ANSWER, record.entry.text)
+        yield self._answer(self._now(span), text)
+
+    def _answer(self, item: Item, text: str) -> Entry:
+        """One edit over the item and the earlier ones that it cuts, whose outer parts stay."""
+        if not isinstance(text, str):
+            raise ProoferError(f"An answer is text, not {text!r}. For a candidate, give its .text.")
+        document, start, end = item.span
+        for record in self.ledger.rulings.touching(item.span):
+            original, answer, origin = record.original, record.entry.text, record.span.start
+            if origin < item.start:
+                kept, _ = counterpart(original, answer, item.start - origin, len(original))
+                start, text = origin, answer[:kept] + text
+            if record.span.end > item.end:
+                _, kept = counterpart(original, answer, 0, item.end - origin)
+                end, text = record.span.end, text + answer[kept:]
+        span = Span(document, start, end)
+        if span != item.span:
+            item = self._now(span)
+        prediction = encode_prediction(item.finding) if item.finding else None
+        return Entry(*span, text, Role.ANSWER, item.current, not item.real_word, prediction)

@@ -1,0 +1,66 @@
+"""Sorted spans of a whole book as arrays, and which of them people have settled."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from proofer.project.items import Span
+
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+class Places:
+    """Spans in reading order that never overlap, each known by its row."""
+
+    def __init__(
+        self, origins: Rows, documents: ArrayLike, starts: ArrayLike, ends: ArrayLike
+    ) -> None:
+        self._origins = origins
+        self._documents = np.asarray(documents, np.intp)
+        self.starts = self._origins[self._documents] + np.asarray(starts, np.intp)
+        self.ends = self._origins[self._documents] + np.asarray(ends, np.intp)
+        self._covers = np.zeros(len(self.starts), np.int32)
+
+    @classmethod
+    def of(cls, origins: Rows, spans: Sequence[tuple[int, int, int]]) -> Self:
+        return cls(origins, *np.array(spans, np.intp).reshape(-1, 3).T)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def span(self, row: int) -> Span:
+        document = int(self._documents[row])
+        origin = int(self._origins[document])
+        return Span(document, int(self.starts[row]) - origin, int(self.ends[row]) - origin)
+
+    def touching(self, span: Span) -> slice:
+        origin = self._origins[span.document]
+        first = int(self.ends.searchsorted(origin + span.start, "right"))
+        return slice(first, max(first, int(self.starts.searchsorted(origin + span.end))))
+
+    def at(self, span: Span) -> int | None:
+        rows = self.touching(span)
+        return rows.start if rows.stop == rows.start + 1 and self.span(rows.start) == span else None
+
+    def overlapping(self, other: "Places", chosen: Mask | slice = slice(None)) -> Mask:
+        """The rows that overlap one of the `chosen` rows of `other`."""
+        begun = other.starts[chosen].searchsorted(self.ends)
+        ended = other.ends[chosen].searchsorted(self.starts, "right")
+        return np.greater(begun, ended)
+
+    def within(self, other: "Places") -> Mask:
+        """The rows whose middle lies in a row of `other`."""
+        middles = (self.starts + self.ends) // 2
+        begun, ended = (
+            edges.searchsorted(middles, "right") for edges in (other.starts, other.ends)
+        )
+        return np.greater(begun, ended)
+
+    def cover(self, span: Span, times: int) -> None:
+        self._covers[self.touching(span)] += times
+
+    def open(self) -> Mask:
+        return np.equal(self._covers, 0)

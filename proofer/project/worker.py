@@ -1,0 +1,99 @@
+"""Training in another process, so that a screen never shares its interpreter with the engine.
+
+The worker reads the store for itself. Each line on its input asks for the training that is due;
+it answers with lines of JSON, where `size` announces that many bytes of a forecast.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import closing, suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, Any
+
+from proofer.errors import ProoferError
+from proofer.project.book import Book
+from proofer.project.forecast import Forecast
+from proofer.project.log import Log
+from proofer.project.store import Store
+from proofer.project.training import Trainer
+
+# -P keeps the current folder, which may be anyone's, off the import path.
+COMMAND = [sys.executable, "-P", "-c", "from proofer.project.worker import serve; serve()"]
+
+
+class Worker:
+    def __init__(self, store: Path) -> None:
+        self.working: tuple[str, float] | None = None
+        self.answers: SimpleQueue[Forecast | ProoferError] = SimpleQueue()
+        self._process = subprocess.Popen(
+            [*COMMAND, store],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+        )
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def request(self, preview: bool) -> None:
+        assert self._process.stdin
+        self.working = "Reading the book" if preview else "Learning", 0
+        with suppress(OSError):  # the listener reports a worker that has died
+            self._process.stdin.write(b"preview\n" if preview else b"whole\n")
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()
+            self._listener.join()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        cause = "it stopped without a word, perhaps for lack of memory"
+        with open(self._process.stdout.fileno(), "rb", closefd=False) as answers:
+            for line in answers:
+                match json.loads(line) if line.endswith(b"\n") else None:
+                    case {"task": task, "done": done}:
+                        self.working = task, done
+                    case {"size": size} if len(data := answers.read(size)) == size:
+                        self.answers.put(Forecast.from_bytes(data))
+                    case {"error": error}:
+                        cause = error
+        self.answers.put(
+            ProoferError(
+                f"Learning in the background failed: {cause.rstrip('.')}. Your decisions are "
+                "saved, and it is tried again at the next retraining or when you reopen."
+            )
+        )
+
+
+def serve() -> None:
+    """The worker's side. It ends with its input, or at its first word to a parent that is gone."""
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not be taken for an answer
+    if hasattr(os, "nice"):
+        os.nice(5)
+    try:
+        _answer_requests(Path(sys.argv[1]), output)
+    except ProoferError as error:
+        _send(output, error=str(error))
+    except Exception as error:
+        _send(output, error=f"{type(error).__name__}: {error}")
+
+
+def _answer_requests(path: Path, output: IO[bytes]) -> None:
+    with closing(Store(path, read_only=True)) as store:
+        book = Book(store)
+        trainer = Trainer(book, lambda task, done: _send(output, task=task, done=done))
+        for request in sys.stdin:
+            for forecast in trainer.forecasts(Log(store, book), preview=request == "preview\n"):
+                data = forecast.to_bytes()
+                _send(output, data, size=len(data))
+
+
+def _send(output: IO[bytes], payload: bytes = b"", **message: Any) -> None:
+    output.write(json.dumps(message).encode() + b"\n" + payload)
+    output.flush()
