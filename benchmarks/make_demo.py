@@ -18,8 +18,9 @@ PARAGRAPHS_A_PAGE = 3
 def main() -> None:
     title, *paragraphs = Path(__file__).with_name("demo.txt").read_text("utf-8").split("\n\n")
     for number, first in enumerate(range(0, len(paragraphs), PARAGRAPHS_A_PAGE), 1):
-        page = paragraphs[first : first + PARAGRAPHS_A_PAGE]
-        lines = "\n\n".join([title, *page] if number == 1 else page).splitlines()
+        lines = [title.center(88), ""] if number == 1 else []
+        for paragraph in paragraphs[first : first + PARAGRAPHS_A_PAGE]:
+            lines += f"     {paragraph}".splitlines()
         scan = demo.FOLDER / f"page-{number}.png"
         degrade(print_page(lines, FACE, WEAR.size, FLAWS, number), WEAR, number).save(scan)
         scan.with_suffix(".hocr").write_bytes(recognise(scan, "en", choices=False))

@@ -1,6 +1,7 @@
 """Reading many files together: a book, a second engine's reading, or texts with ground truth."""
 
 import glob
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from typing import NamedTuple
 from proofer.document import Document
 from proofer.engine.findings import Pair
 from proofer.errors import ProoferError
-from proofer.formats.folders import find_files, is_image, name_files, page_stem
-from proofer.formats.registry import read
+from proofer.formats import icdar
+from proofer.formats.folders import find_files, is_image, name_files, page_stem, peek
+from proofer.formats.registry import SIGNATURES, read
 
 
 class Book(NamedTuple):
@@ -55,7 +57,9 @@ def read_pairs(inputs: Path | Iterable[Path], encoding: str | None = None) -> li
     for path in find_files(inputs):
         if _role(path) in ("gt", "ocr2") or not path.stat().st_size:
             continue
-        if truth := _version(path, "gt"):
+        if re.match(SIGNATURES["icdar"], peek(path)):
+            pairs += icdar.pairs(read(path, encoding=encoding))
+        elif truth := _version(path, "gt"):
             second = _version(path, "ocr2")
             versions = [path, truth, second] if second else [path, truth]
             pairs.append(Pair(*(read(version, encoding=encoding).text for version in versions)))

@@ -81,6 +81,15 @@ def is_image(path: Path) -> bool:
     return path.suffix.lower() in IMAGE_SUFFIXES
 
 
+def peek(path: Path) -> str:
+    """The ASCII among a file's first bytes, whatever its encoding. Reading it reports any fault."""
+    try:
+        with path.open("rb") as file:
+            return file.read(4096).replace(b"\0", b"").decode("ascii", "ignore")
+    except OSError:
+        return ""
+
+
 def natural_order(path: Path) -> tuple[list[str | int], str]:
     """A sort key that puts page 2 before page 10."""
     parts = re.split(r"([0-9]+)", path.stem.casefold())
@@ -109,11 +118,8 @@ def _pages_in(folder: Path) -> Iterator[Path]:
 
 
 def _is_mets(path: Path) -> bool:
-    if path.suffix.lower() not in (".xml", ".mets") or not os.access(path, os.R_OK):
-        return False
-    with path.open("rb") as file:
-        head = file.read(4096).replace(b"\0", b"").decode("ascii", "ignore")
-    return bool(re.match(root_element("mets|mods|trpDocMetadata"), head, re.DOTALL))
+    listing = root_element("mets|mods|trpDocMetadata")
+    return path.suffix.lower() in (".xml", ".mets") and bool(re.match(listing, peek(path), re.S))
 
 
 def _exported(name: str, keep_suffix: bool = False) -> str:

@@ -28,7 +28,16 @@ def root_element(name: str) -> str:
 
 
 # What each format's content begins with. Anything else is plain text.
-SIGNATURES: dict[str, str] = {}
+SIGNATURES = {
+    "tei": root_element("TEI"),
+    "alto": root_element("alto"),
+    "page": root_element("PcGts"),
+    "abbyy": root_element(r"document(?=[^>]*FineReader|[^>]*>\s*<(?:\w+:)?page\s)"),
+    "calamari": r"""\s*\{.*?"predictions"\s*:""",
+    "icdar": r"\[OCR_toInput\]",
+    "hocr": r"""\s*<.*?\s(?i:class|name)\s*=\s*["']?(?:[\w -]{0,99} )?ocrx?[_-][a-z]""",
+    "tsv": r"\s*level\tpage_num\t|1\t\d+(?:\t0){6}\t\d+\t\d+\t-1",
+}
 _OTHER_MARKUP = r"\s*<(?:\?xml\s|(?i:!DOCTYPE\s|html[\s>])|[\w:.-]+\s[^<>]*xmlns)"
 _HEAD = 2**16
 
@@ -37,11 +46,8 @@ def read(path: Path, data: bytes | None = None, encoding: str | None = None) -> 
     """The document in a file of any format. `data` stands in for the file's bytes."""
     try:
         data = _load(path) if data is None else data
-        content, codec = decode_exactly(data, encoding)
-        if content in ("", BOM):
-            raise ProoferError("the file is empty. Give a file that holds OCR text.")
-        name = _recognise(content[:_HEAD].removeprefix(BOM))
-        document: Document = _module(name).read(Document(path, content, name, data, codec))
+        unread = _identify(path, data, encoding)
+        document: Document = _module(unread.format).read(unread)
     except ProoferError as error:
         raise ProoferError(f"{path}: {error}") from None
     return document
@@ -80,6 +86,15 @@ def _load(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise ProoferError(f"{error.strerror}. Check the path and its permissions.") from None
+
+
+def _identify(path: Path, data: bytes, encoding: str | None) -> Document:
+    if data.startswith(b"%PDF-"):
+        return Document(path, "", "pdf", data)
+    content, codec = decode_exactly(data, encoding)
+    if content in ("", BOM):
+        raise ProoferError("the file is empty. Give a file that holds OCR text.")
+    return Document(path, content, _recognise(content[:_HEAD].removeprefix(BOM)), data, codec)
 
 
 def _recognise(head: str) -> str:
