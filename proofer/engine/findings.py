@@ -1,6 +1,7 @@
 """What the engine says about a text, and what a person tells it in return."""
 
 from collections.abc import Mapping
+from enum import IntEnum
 from typing import NamedTuple
 
 SCORES = ("similarity", "frequency", "confusion", "context", "second")
@@ -15,6 +16,21 @@ class Confusion(NamedTuple):
 
     def __str__(self) -> str:
         return " → ".join(side.replace(" ", "␣") or "∅" for side in self)
+
+
+class Origin(IntEnum):
+    """Which sources proposed a candidate, as bits."""
+
+    READ = 1  # it is the text as it stands
+    DICTIONARY = 2
+    SHAPE = 4
+    CASE = 8
+    SPECK = 16
+    NUMBER = 32
+    MARK = 64
+    WITNESS = 128
+    MEMORY = 256
+    ANSWER = 512
 
 
 class Candidate(NamedTuple):

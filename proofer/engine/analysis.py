@@ -1,0 +1,220 @@
+"""What the engine found in a book, as arrays that load in no time and need no compiler."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from proofer.document import Edit
+from proofer.engine.archives import read_archive, write_archive
+from proofer.engine.arrays import Array, expand, group_sum
+from proofer.engine.confusions import confusions_between
+from proofer.engine.findings import SCORES, Candidate, Confusion, Finding, Lesson
+from proofer.engine.reasons import reason_for
+from proofer.engine.teaching import Teacher
+from proofer.engine.typesetting import plain
+
+DEFAULT_THRESHOLD = 0.7
+_TUNING_SCALE = 8.0  # log odds for the whole range of a score, at weight 1
+_TYPICAL_SCORES = np.array([0.8, 0.55, 0.7, 0.5, 0.5])  # which no weight moves
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """One row a finding, in reading order. No two overlap, and many are only slightly doubtful."""
+
+    document: Array
+    start: Array
+    end: Array
+    group: Array  # rows with the same text share a number, which is its place in `texts`
+    real_word: Array
+    number: Array  # never changed automatically
+    texts: list[str]
+    first_candidate: Array  # a row's candidates end where the next row's begin
+
+    # By candidate.
+    replacements: list[str]
+    origin: Array
+    scores: Array  # [candidate, SCORES]
+    chance: Array
+
+    # By row. With the candidates' chances, `keep` leaves the chance of "none of these".
+    keep: Array
+    best: Array  # the likeliest candidate, or -1
+
+    threshold: float = DEFAULT_THRESHOLD
+    word_count: int = 0
+    _shared: dict[str, Any] = field(default_factory=dict, repr=False)  # by all with these rows
+
+    flag_threshold = 0.1
+
+    @classmethod
+    def empty(cls) -> "Analysis":
+        none, no, zero = np.empty(0, np.int64), np.empty(0, np.bool_), np.empty(0, np.float32)
+        scores = np.empty((0, len(SCORES)), np.float16)
+        return cls(
+            none,
+            none,
+            none,
+            none,
+            no,
+            no,
+            [],
+            np.zeros(1, np.int64),
+            [],
+            none,
+            scores,
+            zero,
+            zero,
+            none,
+        )
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @cached_property
+    def doubt(self) -> Array:
+        doubt: Array = 1 - self.keep
+        return doubt
+
+    @cached_property
+    def probability(self) -> Array:
+        probability: Array = np.append(self.chance, np.float32(0))[self.best]
+        return probability
+
+    @cached_property
+    def automatic(self) -> Array:
+        automatic: Array = (self.probability >= self.threshold) & (self.best >= 0) & ~self.number
+        return automatic
+
+    @property
+    def error_rate(self) -> float:
+        return float(self.doubt.sum() / max(1, self.word_count))
+
+    def replacement(self, row: int) -> str:
+        """The likeliest candidate's text, or the row's own if it has none."""
+        best = int(self.best[row])
+        return self.replacements[best] if best >= 0 else self.text(row)
+
+    def text(self, row: int) -> str:
+        return self.texts[int(self.group[row])]
+
+    def edits(self, document: int) -> list[Edit]:
+        """The automatic edits of one document."""
+        low, high = np.searchsorted(self.document, [document, document + 1])
+        rows = (low + np.flatnonzero(self.automatic[low:high])).tolist()
+        return [
+            Edit(int(self.start[row]), int(self.end[row]), self.replacement(row)) for row in rows
+        ]
+
+    def finding(self, row: int) -> Finding:
+        candidates = [
+            Candidate(
+                self.replacements[candidate],
+                float(self.chance[candidate]),
+                reason_for(
+                    self.text(row),
+                    self.replacements[candidate],
+                    int(self.origin[candidate]),
+                    scores,
+                ),
+                self.confusions(row, candidate),
+                scores,
+            )
+            for candidate in self._ranked(row)
+            for scores in [dict(zip(SCORES, self.scores[candidate].tolist(), strict=True))]
+        ]
+        return Finding(
+            int(self.document[row]),
+            int(self.start[row]),
+            int(self.end[row]),
+            self.text(row),
+            tuple(candidates),
+            float(self.keep[row]),
+            bool(self.real_word[row]),
+        )
+
+    def confusions(self, row: int, candidate: int) -> tuple[Confusion, ...]:
+        return confusions_between(plain(self.text(row)), plain(self.replacements[candidate]))
+
+    def _ranked(self, row: int) -> list[int]:
+        candidates = range(self.first_candidate[row], self.first_candidate[row + 1])
+        return sorted(candidates, key=lambda candidate: -self.chance[candidate])
+
+    @property
+    def _teacher(self) -> Teacher:
+        if "teacher" not in self._shared:
+            self._shared["teacher"] = Teacher(self)
+        teacher: Teacher = self._shared["teacher"]
+        return teacher
+
+    @property
+    def novelty(self) -> Array:
+        """By row: how many other errors an answer here is expected to clear up."""
+        return self._teacher.novelty
+
+    def rows_with(self, confusion: Confusion) -> Array:
+        """The rows whose best candidate undoes `confusion`."""
+        return np.flatnonzero(np.isin(self.best, self._teacher.candidates_with(confusion)))
+
+    def taught(self, lessons: Sequence[Lesson]) -> "Analysis":
+        """This analysis with the instant effect of lessons given since it was made."""
+        if self._teacher.base is not self:
+            self._shared["teacher"] = Teacher(self)
+        return self._teacher.teach(lessons)
+
+    def tuned(
+        self, threshold: float | None = None, weights: Mapping[str, float] | None = None
+    ) -> "Analysis":
+        """With another threshold, or with named scores counting for more or less than learned."""
+        tuned = self if threshold is None else replace(self, threshold=threshold)
+        if not weights or not any(weights.values()) or not len(self.scores):
+            return tuned
+        vector = np.array([weights.get(name, 0) for name in SCORES])
+        scores = self.scores.astype(np.float32)
+        gains = _TUNING_SCALE * (scores - _TYPICAL_SCORES) @ vector
+        return tuned.shifted(np.arange(len(self)), gains)
+
+    def adjusted(self, rows: Iterable[int], gains: Iterable[Sequence[float]]) -> "Analysis":
+        """With a gain in log odds for each candidate of the rows, in the order of `finding`."""
+        chosen, by_candidate = [int(row) for row in rows], np.zeros(len(self.chance))
+        for row, row_gains in zip(chosen, gains, strict=True):
+            by_candidate[self._ranked(row)[: len(row_gains)]] = row_gains
+        return self.shifted(np.array(chosen, np.int64), by_candidate)
+
+    def shifted(
+        self,
+        rows: Array,
+        gains: Array,
+        keep_gains: Array | None = None,
+        onto: "Analysis | None" = None,
+    ) -> "Analysis":
+        """`onto`, with the `rows` as they are here after gains by candidate and by row's keep."""
+        onto = self if onto is None else onto
+        candidates, owner = expand(self.first_candidate[rows], np.diff(self.first_candidate)[rows])
+        odds = self.chance[candidates] * np.exp(np.clip(gains[candidates], -30, 30))
+        none = np.maximum(
+            1 - self.keep[rows] - group_sum(owner, self.chance[candidates], len(rows)), 0
+        )
+        kept = self.keep[rows] * (1 if keep_gains is None else np.exp(keep_gains[rows]))
+        total = kept + none + group_sum(owner, odds, len(rows)) + 1e-30
+        chance, keep, best = onto.chance.copy(), onto.keep.copy(), onto.best.copy()
+        chance[candidates], keep[rows] = odds / total[owner], kept / total
+        highest = np.zeros(len(rows), np.float32)
+        np.maximum.at(highest, owner, chance[candidates])
+        leaders = np.flatnonzero(chance[candidates] == highest[owner])[::-1]
+        best[rows[owner[leaders]]] = candidates[leaders]
+        return replace(onto, chance=chance, keep=keep, best=best)
+
+    def to_bytes(self) -> bytes:
+        file = io.BytesIO()
+        parts = {part.name: getattr(self, part.name) for part in fields(self) if part.repr}
+        write_archive(file, parts, compress=False)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Analysis":
+        return cls(**read_archive(data))

@@ -1,0 +1,174 @@
+"""The engine's front door. Read `Engine.analyse` first: it names each stage in order."""
+
+import hashlib
+import heapq
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from proofer.document import Document
+from proofer.engine import neural, ranker
+from proofer.engine.analysis import Analysis
+from proofer.engine.arrays import Array
+from proofer.engine.automaton import completions
+from proofer.engine.book import Book
+from proofer.engine.calibration import Calibration
+from proofer.engine.channel import Channel
+from proofer.engine.decoder import Decoder, edges_of
+from proofer.engine.features import Evidence
+from proofer.engine.findings import Candidate, Lesson
+from proofer.engine.knowledge import Knowledge
+from proofer.engine.languages import Source, load_language, parse_codes
+from proofer.engine.model import Model
+from proofer.engine.priors import Priors
+from proofer.engine.proposals import propose
+from proofer.engine.self_calibration import calibrate, uncalibrated
+from proofer.engine.scores import Scorer
+from proofer.engine.summary import summarise
+from proofer.engine.teaching import Teacher
+from proofer.engine.truth import Truth, examples_of
+from proofer.engine.typesetting import plain
+from proofer.engine.weighing import weigh
+from proofer.progress import Progress, unwatched
+
+NO_DICTIONARY = "und"
+_EDGES_AT_ONCE = 32_768
+
+
+class Engine:
+    def __init__(
+        self,
+        language: str,
+        model: Model | None = None,
+        sources: Sequence[Source] = (),
+        neural: bool = False,
+        progress: Progress = unwatched,
+        priors: Priors | None = None,
+    ) -> None:
+        codes = () if language == NO_DICTIONARY else parse_codes(language)
+        self.languages = [load_language(code, progress) for code in codes]
+        if sources:
+            self.languages[0] = self.languages[0].extended(sources)
+        quoted = dict.fromkeys(code for host in self.languages for code in host.guests)
+        guests = [load_language(code, progress) for code in quoted if code not in codes]
+        self.language, self.neural, self.progress = language, neural, progress
+        self.model = model or Model(language)
+        self.knowledge = Knowledge(self.languages, guests, priors or Priors.load(codes), self.model)
+
+    def calibrate(self, documents: Sequence[Document]) -> Calibration:
+        """What a sample says about its book, for analysing a large one in parts."""
+        return calibrate(Book(self.knowledge, documents), {})
+
+    def analyse(
+        self,
+        documents: Sequence[Document],
+        second: Sequence[str | None] = (),
+        lessons: Sequence[Lesson] = (),
+        words: Iterable[str] = (),
+        calibration: Calibration | None = None,
+    ) -> Analysis:
+        """Find what may be wrong in a book. The same arguments always give the same result."""
+        texts = [document.text for document in documents]
+        # One thread is as fast for matrices this small, and sums in the same order everywhere.
+        with threadpool_limits(1, "blas"):
+            self.progress("Reading the text", 0)
+            book = Book(self.knowledge, documents, second, list(words))
+            if not len(book.tokens):
+                return Analysis.empty()
+            truth = Truth.of_lessons(book.tokens, texts, lessons) if lessons else None
+            answers = truth.answers(~book.sound) if truth else {}
+            self.progress("Estimating its confusions", 0.1)
+            calibration = calibration or calibrate(book, answers)
+            self.progress("Finding candidates", 0.3)
+            evidence = gather_evidence(book, calibration, answers)
+            self.progress("Ranking them", 0.8)
+            parameters = self.knowledge.ranker
+            if truth:
+                parameters = ranker.refit(parameters, examples_of(evidence, truth, evidence.scored))
+            analysis = summarise(evidence, *probabilities(evidence, parameters))
+        analysis = analysis.tuned(self.model.threshold, self.model.weights)
+        if self.neural:
+            analysis = neural.rescore(analysis, texts, self.language, self.progress)
+        self.progress("Ranking them", 1)
+        return Teacher(analysis, by_confusion=False).teach(lessons) if lessons else analysis
+
+    def suggest(self, word: str) -> list[Candidate]:
+        """Ranked corrections for a word out of context, however right it looks."""
+        book = Book(self.knowledge, [Document(Path(), word)])
+        if not len(book.tokens):
+            return []
+        book.tokens.opens_sentence[0] = word[:1].isupper()
+        evidence = gather_evidence(book, uncalibrated(book), {})
+        analysis = summarise(evidence, *probabilities(evidence, self.knowledge.ranker), slightest=0)
+        finding = analysis.finding(int(analysis.doubt.argmax()))
+        return [
+            candidate._replace(text=word[: finding.start] + candidate.text + word[finding.end :])
+            for candidate in finding.candidates
+        ]
+
+    def scores(
+        self,
+        text: str,
+        candidates: Sequence[str],
+        before: str = "",
+        after: str = "",
+        second: str | None = None,
+    ) -> list[dict[str, float]]:
+        """The named scores of anybody's candidates for `text`, between `before` and `after`."""
+        return self._scorer.scores(text, candidates, before, after, second) if candidates else []
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return Scorer(self.knowledge)
+
+    def knows(self, words: Sequence[str]) -> Array:
+        """Which words a dictionary or the trained text has."""
+        return self.knowledge.lists([plain(word).lower() for word in words])
+
+    def complete(self, prefix: str, limit: int) -> list[str]:
+        """The commonest dictionary words that begin with `prefix`, in its case."""
+        key = plain(prefix).lower()
+        ranked = heapq.merge(*(completions(language.words, key) for language in self.languages))
+        words = dict.fromkeys(word for _, word in islice(ranked, 2 * limit + 1) if word != key)
+        return [prefix + word[len(key) :] for word in words][:limit]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the same book could get another analysis."""
+        digest = hashlib.sha256(self.model.to_bytes() + bytes([self.neural]))
+        for path in sorted(Path(__file__).parent.glob("*.py")):
+            digest.update(path.read_bytes())
+        for array in self.knowledge.ranker.values():
+            digest.update(array.tobytes())
+        for language in self.knowledge.dictionaries:
+            digest.update(language.fingerprint.encode())
+        if self.neural:
+            digest.update(neural.model_name(self.language).encode())
+        return digest.hexdigest()
+
+
+def gather_evidence(book: Book, calibration: Calibration, answers: Mapping[int, str]) -> Evidence:
+    channel = Channel(book.glossary.symbols, calibration.rates, calibration.noise)
+    choices = propose(book, calibration, channel, np.arange(len(book.lattice.reads)), answers)
+    weights = weigh(book, calibration, channel, choices, answers)
+    edges = edges_of(book, choices, weights)
+    decoder = Decoder(book, choices, weights, edges)
+    path = decoder.best_path()
+    return Evidence(book, calibration, choices, weights, edges, decoder.fits(path), path)
+
+
+def probabilities(evidence: Evidence, parameters: ranker.Parameters) -> tuple[Array, Array]:
+    """The probability of each edge, and of keeping each token."""
+    edges, scored = evidence.edges, evidence.scored
+    parts = np.array_split(scored, 1 + len(scored) // _EDGES_AT_ONCE)
+    scores = np.concatenate([ranker.scores(parameters, evidence.features(part)) for part in parts])
+    keep_scores = np.zeros(len(evidence.keep), np.float32)
+    chance = np.zeros(len(edges), np.float32)
+    chance[scored], keep = ranker.marginals(
+        edges.first[scored], edges.tokens[scored], scores, keep_scores
+    )
+    return chance, keep

@@ -1,0 +1,70 @@
+"""What the engine believes before it has seen a book: shipped confusions and a shipped ranker."""
+
+import csv
+import io
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from proofer.engine.arrays import Array
+from proofer.engine.findings import Confusion
+from proofer.engine.languages import data_folder
+from proofer.files import atomic_writer, write_atomically
+
+Rates = Mapping[Confusion, float]
+"""P(read | printed) for each confusion."""
+
+ANY_LANGUAGE = ""
+_OWN_LANGUAGE_SHARE = 0.7
+
+
+def blend(*weighted: tuple[float, Rates]) -> dict[Confusion, float]:
+    blended: dict[Confusion, float] = defaultdict(float)
+    for weight, rates in weighted:
+        for confusion, rate in rates.items():
+            blended[confusion] += weight * rate
+    return dict(blended)
+
+
+@dataclass(frozen=True)
+class Priors:
+    confusions: Mapping[str, Rates]  # by language code
+    ranker: Mapping[str, Array]
+
+    @classmethod
+    def load(cls, codes: Sequence[str]) -> "Priors":
+        """The shipped priors, or those in $PROOFER_PRIORS, which experiments set."""
+        folder = Path(os.environ.get("PROOFER_PRIORS") or data_folder())
+        paths = {code: folder / code / "confusions.tsv" for code in (ANY_LANGUAGE, *codes)}
+        with np.load(folder / "ranker.npz") as ranker:
+            return cls(
+                {code: _read_rates(path) for code, path in paths.items() if path.exists()},
+                dict(ranker),
+            )
+
+    def save(self, folder: Path) -> None:
+        for code, rates in self.confusions.items():
+            table = io.StringIO()
+            rows = ((*confusion, f"{rate:.2e}") for confusion, rate in sorted(rates.items()))
+            csv.writer(table, "excel-tab", lineterminator="\n").writerows(rows)
+            write_atomically(folder / code / "confusions.tsv", table.getvalue().encode())
+        with atomic_writer(folder / "ranker.npz") as file:
+            np.savez_compressed(file, allow_pickle=False, **self.ranker)
+
+    def rates(self, codes: Sequence[str]) -> dict[Confusion, float]:
+        own = [self.confusions[code] for code in codes if code in self.confusions]
+        general = 1 - _OWN_LANGUAGE_SHARE if own else 1
+        return blend(
+            (general, self.confusions.get(ANY_LANGUAGE, {})),
+            *((_OWN_LANGUAGE_SHARE / len(own), rates) for rates in own),
+        )
+
+
+def _read_rates(path: Path) -> Rates:
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = csv.reader(file, "excel-tab")
+        return {Confusion(read, printed): float(rate) for read, printed, rate in rows}

@@ -1,0 +1,43 @@
+"""The few words that tell a person why a candidate is proposed."""
+
+from collections.abc import Mapping
+
+from proofer.engine.confusions import confusions_between
+from proofer.engine.findings import Origin
+from proofer.engine.typesetting import BREAK, plain
+
+_MOST_CONFUSIONS = 3
+
+
+def reason_for(text: str, replacement: str, origin: int, scores: Mapping[str, float]) -> str:
+    reasons = [_change(text, replacement, origin)]
+    if scores["second"] == 1:
+        reasons.append("the second engine agrees")
+    elif origin & Origin.MEMORY:
+        reasons.append("corrected so before")
+    elif scores["context"] > 0.85:
+        reasons.append("fits its neighbours")
+    elif origin & Origin.SHAPE and not origin & Origin.DICTIONARY:
+        reasons.append("in no dictionary")
+    return "; ".join(reasons)
+
+
+def _change(text: str, replacement: str, origin: int) -> str:
+    read, printed = plain(text), plain(replacement)
+    if not printed.strip():
+        return "stray speck"
+    if BREAK.search(replacement) and not BREAK.search(text):
+        return "broken word, hyphen restored"
+    if read.lower() == printed.lower():
+        return "letter case"
+    if read.replace(" ", "") == printed.replace(" ", ""):
+        return "split word" if len(read) > len(printed) else "merged words"
+    confusions = list(dict.fromkeys(map(str, confusions_between(read, printed))))
+    listed = ", ".join(confusions[:_MOST_CONFUSIONS]) + "…" * (len(confusions) > _MOST_CONFUSIONS)
+    if _is_cyrillic(read) != _is_cyrillic(printed):
+        return f"other alphabet: {listed}"
+    return f"punctuation: {listed}" if origin & Origin.MARK else listed
+
+
+def _is_cyrillic(word: str) -> set[bool]:
+    return {"\u0400" <= char <= "\u04ff" for char in word if char.isalpha()} or {False}

@@ -1,0 +1,163 @@
+"""The noisy-channel weight of every choice, before its neighbours are looked at.
+
+A word's probability mixes the dictionaries, the trained text, this book and a character model.
+The book's own counts are expected counts: a word counts as often as it is believed, so a frequent
+misreading does not become a word. Nor is any word ever evidence for itself.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from proofer.engine.arrays import Array, group_max, group_sum, offsets_of
+from proofer.engine.book import Book
+from proofer.engine.calibration import Calibration
+from proofer.engine.channel import Channel
+from proofer.engine.findings import Origin
+from proofer.engine.glossary import Case
+from proofer.engine.languages import CAPITAL, LOWER
+from proofer.engine.lattice import Kind
+from proofer.engine.proposals import Choices
+from proofer.engine.strings import pack
+
+_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Weights:
+    """By row of the choices, in nats unless said otherwise."""
+
+    word_costs: Array  # [row, part]
+    listed_costs: Array  # [row, part]: by the dictionaries alone
+    shape_cost: Array
+    misreading_cost: Array
+    title: Array  # [row, part]: the probability of a capital inside a sentence
+    local_counts: Array  # [row, part]: expected occurrences elsewhere in the book
+    posterior: Array  # among the choices for the same token
+    unlisted: Array  # the share of the word's probability that is the character model's
+
+
+def case_costs(case: Array, title: Array, opening: Array | float, shouting: Array | float) -> Array:
+    """What a word's case costs, given how often it opens a sentence or stands among capitals."""
+    capital = title + (1 - title) * 0.85 * opening
+    quiet = 1 - 0.7 * shouting
+    probability = np.select(
+        [case == Case.SMALL, case == Case.TITLE, case == Case.CAPITALS, case == Case.IRREGULAR],
+        [quiet * (1 - capital), quiet * capital, 0.002 + 0.02 * capital + 0.7 * shouting, 1e-5],
+        1,
+    )
+    costs: Array = -np.log(probability)
+    return costs
+
+
+def weigh(
+    book: Book,
+    calibration: Calibration,
+    channel: Channel,
+    choices: Choices,
+    answers: Mapping[int, str],
+) -> Weights:
+    glossary, forms, reading = book.glossary, choices.forms, choices.reading
+    words = len(book.form)
+    is_token = book.lattice.kind[reading] == Kind.TOKEN
+    word = np.where(is_token, reading, 0)
+    occurrences = np.where(is_token, book.counts[reading], 0)
+    key, present = glossary["key"][forms], forms > 0
+    as_read = choices.origin & Origin.READ > 0
+    same_word = is_token & (key[:, 0] == glossary["key"][book.form][word]) & ~present[:, 1]
+    answered = np.isin(reading, list(answers))
+
+    listed_costs = _listed_costs(book, calibration)[forms]
+    listed = (1 - book.local_share) * np.exp(-listed_costs)
+    taught = glossary["taught"][forms]
+    title = _title_shares(book, forms, np.where(same_word, book.form[word], 0))
+    opening = np.zeros(forms.shape)
+    opening[:, 0] = (book.opening / book.tokens.counts)[word]
+    case_cost = case_costs(glossary["case"][forms], title, opening, 0).sum(axis=1)
+    misreading_cost = misreading_costs(book, channel, choices)
+    lowered = pack([text.lower() for text in choices.text])
+    groups = offsets_of(np.minimum(reading, words), words + 1)
+    own_words = book.own_words._replace(offsets=np.pad(book.own_words.offsets, (0, 1), "edge"))
+    unweighed = book.first_trust * book.tokens.counts
+    unweighed[word[is_token]] = 0
+    elsewhere = group_sum(glossary["key"][book.form], unweighed, len(glossary.keys))
+    size = max(1, len(book.tokens) + glossary.taught.total())
+
+    posterior = np.where(as_read & is_token, book.first_trust[word], 0)
+    for turn in range(_ROUNDS):
+        if turn < 2:
+            weights = np.append(book.shape_weights, 0)
+            shape_cost = book.shapes.cost_without(own_words, weights, lowered, groups)
+            shape_costs = np.where(
+                present[:, 1:2], glossary["shape_cost"][forms], shape_cost[:, None]
+            )
+            novel = calibration.novelty * np.exp(-shape_costs.astype(np.float64))
+        expected = posterior * occurrences
+        counts = elsewhere + group_sum(
+            key.ravel(), (expected[:, None] * present).ravel(), len(elsewhere)
+        )
+        kept = group_sum(word, posterior * same_word, words)[word]
+        # A word's repeats count for it only once it has been believed without them.
+        repeats_count = book.sound[word] | (turn > 0)
+        own = np.where(same_word, kept * np.where(repeats_count, 1, occurrences), expected)
+        local_counts = np.maximum(counts[key] - own[:, None], 0) * present
+        probability = listed + novel + book.local_share * (local_counts + taught) / size + 1e-60
+        word_costs = -np.log(probability) * present
+        score = -(word_costs.sum(axis=1) + case_cost + misreading_cost)
+        score = np.where(answered & (choices.origin & Origin.ANSWER == 0), -999, score)
+        odds = np.exp(score - group_max(reading, score, len(book.counts), -np.inf)[reading])
+        posterior = odds / group_sum(reading, odds, len(book.counts))[reading]
+        if turn == 0:
+            trust = book.first_trust.copy()
+            trust[word[is_token]] = group_sum(word, posterior * same_word, words)[word[is_token]]
+            book.learn_shapes(trust)
+    unlisted = (novel / probability)[:, 0] * present[:, 0]
+    return Weights(
+        word_costs,
+        listed_costs,
+        shape_cost,
+        misreading_cost,
+        title,
+        local_counts,
+        posterior,
+        unlisted,
+    )
+
+
+def misreading_costs(book: Book, channel: Channel, choices: Choices) -> Array:
+    printed = pack(choices.text)
+    costs = channel.cost(book.packed_reads, choices.reading, printed)
+    # Dirt is read as any few characters, which the confusions would price too dearly.
+    speck = 5 + 2.5 * np.diff(book.packed_reads.offsets)[choices.reading] - np.log(channel.noise)
+    return np.where(np.diff(printed.offsets) == 0, speck, costs)
+
+
+def _listed_costs(book: Book, calibration: Calibration) -> Array:
+    """By glossary row: its cost in the dictionaries, under this book's spelling and languages."""
+    glossary = book.glossary
+    costs = (
+        glossary["cost"]
+        + np.append(calibration.source_costs, 0)[glossary["source"]]
+        + np.append(calibration.variant_costs, 0)[glossary["variants"]].sum(axis=1)
+    )
+    costs = np.where(glossary["number"], 5 + 1.5 * glossary["length"], costs)
+    return np.where(
+        glossary["letters"] + glossary["digits"] == 0, 1 + 7 * glossary["length"], costs
+    )
+
+
+def _title_shares(book: Book, forms: Array, own_form: Array) -> Array:
+    glossary = book.glossary
+    inside = np.zeros(len(glossary.rows))
+    inside[book.form] = book.tokens.counts - book.opening
+    seen = {}
+    for case, taught in (Case.SMALL, "taught_small"), (Case.TITLE, "taught_title"):
+        counts = inside * (glossary["case"] == case)
+        by_key = group_sum(glossary["key"], counts, len(glossary.keys))
+        own = np.minimum(counts[own_form], 1)[:, None]
+        seen[case] = np.maximum(by_key[glossary["key"][forms]] - own, 0) + glossary[taught][forms]
+    listed = glossary["tags"][forms] & (LOWER | CAPITAL)
+    prior = np.select([listed == LOWER, listed == CAPITAL], [0.03, 0.93], 0.35)
+    shares: Array = (seen[Case.TITLE] + 2 * prior) / (seen[Case.TITLE] + seen[Case.SMALL] + 2)
+    return shares
