@@ -1,5 +1,6 @@
 """Carrying what people said about a page over to a new OCR reading of it."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
@@ -45,6 +46,9 @@ class Correspondence:
         offset = max(0, links[0].other_start - (links[0].start - left))
         old = self.old[left:right]
         new = self.new[offset : links[-1].other_end + (right - links[-1].end)]
+        for token in re.finditer(r"\S+", new):
+            if old != new and token[0] == self.old[start:end]:  # only the spacing has changed
+                return offset + token.start(), offset + token.end()
         # The new reading may resemble the old one or the truth: align it with the closer.
         answered = self.old[left:start] + answer + self.old[end:right]
         readings = [(old, end - start), (answered, len(answer))]

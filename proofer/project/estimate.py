@@ -42,7 +42,7 @@ def draw(view: View) -> Sample | None:
     rows = _unread(view)
     if not len(rows):
         return None
-    lot = Random(f"{view.book.digest} {len(view.log.of(Kind.SAMPLE))}")
+    lot = Random(f"{view.book.size} {len(view.log.of(Kind.SAMPLE))}")
     span = view.grown(view.book.passages.span(lot.choice(rows)))
     return Sample(span, view.text(*span))
 
@@ -82,8 +82,8 @@ def total_interval(counts: Sequence[int]) -> tuple[float, float, float]:
     def bound(events: float, z: float) -> float:
         return dispersion * events * max(0, 1 - 1 / (9 * events) + z / (3 * sqrt(events))) ** 3
 
-    events = total / dispersion
-    return total, bound(events, -Z_95) if total else 0.0, bound(events + 1, Z_95)
+    events, t = total / dispersion, Z_95 + 2.5 / len(counts)  # Student's t, nearly
+    return total, bound(events, -t) if total else 0.0, bound(events + 1, t)
 
 
 def _unread(view: View) -> Sequence[int]:

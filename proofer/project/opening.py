@@ -43,8 +43,8 @@ def open_project(
     """Open files and folders for proofreading, or with no `paths`, a store alone.
 
     Files that the store has not seen join it. One that has changed is refused unless `reread`
-    is set. `language`, `model`, `second`, `images` and `neural` are remembered. With `background`, the
-    engine runs in another process and nothing waits for it: see `Project.poll`.
+    is set. `language`, `model`, `second`, `images` and `neural` are remembered. With
+    `background`, the engine runs in another process and nothing waits for it: see `poll`.
     """
     inputs = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     if store is None and len(inputs) == 1 and is_store(inputs[0]):
@@ -58,17 +58,16 @@ def open_project(
     # Whatever can be refused is read before a new store is made, so that none is left behind.
     setup = _setup(path, language, images, neural)
     trained = _read_model(Path(model)) if model else None
-    is_new = not path.exists()
-    files = formats.read_book(inputs, encoding) if is_new else None
+    files = (
+        formats.read_book(inputs, encoding) if inputs and (second or not path.exists()) else None
+    )
+    seconds = pages.read_seconds(files, Path(second)) if files and second else []
     with ExitStack() as opened:
         opened.callback((database := Store(path, read_only)).close)
-        if inputs and (reread or encoding or not pages.holds_all(database, inputs)):
-            files = files or formats.read_book(inputs, encoding)
-        parsed = pages.admit(database, files, reread) if files else {}
         with _distrusting(database):
-            book = Book(database, parsed)
-            if second and pages.admit_seconds(database, book, Path(second)):
-                book = Book(database, dict(zip(book.source_ids, book.documents, strict=True)))
+            if inputs and (reread or encoding or not pages.holds_all(database, inputs)):
+                files = files or formats.read_book(inputs, encoding)
+            book = Book(database, pages.admit(database, files, seconds, reread) if files else {})
             log = Log(database, book)
             _remember(log, setup, trained)
             project = Project(book, log, background, progress)

@@ -4,13 +4,14 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from proofer import formats
 from proofer.document import Document
 from proofer.errors import ProoferError
-from proofer.project.book import Book, source_path
+from proofer.project.book import source_path
 from proofer.project.carrying import carry_over
 from proofer.project.events import Kind
 from proofer.project.log import now
@@ -29,7 +30,9 @@ def holds_all(store: Store, inputs: Sequence[Path]) -> bool:
     )
 
 
-def admit(store: Store, book: formats.Book, reread: bool) -> dict[int, Document]:
+def admit(
+    store: Store, book: formats.Book, seconds: Sequence[str | None], reread: bool
+) -> dict[int, Document]:
     """Import the pages of `book`, all or none. Returns them by their source id."""
     sources = _sources(store)
     matches = _match(store, sources, book)
@@ -39,7 +42,9 @@ def admit(store: Store, book: formats.Book, reread: bool) -> dict[int, Document]
     newcomers: list[int] = []
     exports = _export_folders(store)
     with store.transaction():
-        for document, name, known in zip(book.documents, book.names, matches, strict=True):
+        for document, name, known, second in zip_longest(
+            book.documents, book.names, matches, seconds
+        ):
             if known is None and not exports.isdisjoint(_absolute(document.path).parents):
                 continue  # our own output, written into the book's folder
             if known is None:
@@ -50,6 +55,8 @@ def admit(store: Store, book: formats.Book, reread: bool) -> dict[int, Document]
                 place = order.index(known["id"])
                 order[place : place + 1] = [*newcomers, source]
                 newcomers.clear()
+            if second:
+                store.rows("UPDATE sources SET second = ? WHERE id = ?", second, source)
             admitted[source] = document
         store.rows("UPDATE sources SET position = NULL")
         positions = enumerate([*order, *newcomers])
@@ -57,18 +64,12 @@ def admit(store: Store, book: formats.Book, reread: bool) -> dict[int, Document]
     return admitted
 
 
-def admit_seconds(store: Store, book: Book, folder: Path) -> bool:
-    """Import another engine's readings. True if any is new."""
+def read_seconds(book: formats.Book, folder: Path) -> list[str | None]:
     pages = zip(book.documents, book.names, strict=True)
     seconds = [formats.read_second(document, name, folder) for document, name in pages]
     if not any(seconds):
         raise ProoferError(f"{folder} has no other reading of these pages. Check --second.")
-    if seconds == book.seconds:
-        return False
-    with store.transaction():
-        rows = zip(seconds, book.source_ids, strict=True)
-        store.execute_many("UPDATE sources SET second = ? WHERE id = ?", rows)
-    return True
+    return seconds
 
 
 def _sources(store: Store) -> list[Source]:

@@ -1,8 +1,9 @@
 """The SQLite file: its schema, its lock, and writes that are on disk when they return."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -70,12 +71,21 @@ CREATE TABLE bookmark (
 
 
 def is_store(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            header = file.read(72)
-    except OSError:
+    # Asked through SQLite: closing a file of our own on it would drop this process's locks.
+    if not path.is_file():
         return False
-    return header.startswith(b"SQLite format 3\0") and int.from_bytes(header[68:]) == APPLICATION_ID
+    try:
+        with closing(_connection(path)) as connection:
+            return bool(connection.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+    except sqlite3.Error as error:
+        # One that is damaged or busy may well be ours, and opening it gives the true cause.
+        return error.sqlite_errorcode != sqlite3.SQLITE_NOTADB and os.access(path, os.R_OK)
+
+
+def _connection(path: Path) -> sqlite3.Connection:
+    """Never creates the file. Readers get write access too, to recover it after a crash."""
+    address = f"{path.absolute().as_uri()}?mode=rw"
+    return sqlite3.connect(address, uri=True, check_same_thread=False)
 
 
 class Store:
@@ -85,12 +95,12 @@ class Store:
         self.path = path.absolute()
         self.read_only = read_only
         with ExitStack() as opened, self._explained():
+            if path.exists() and not is_store(path):
+                raise ProoferError(f"{path} is not a proofer store. Name another with --store.")
             if not read_only:
                 opened.enter_context(self._lock())
                 if not path.exists():
                     self._create()
-            if not is_store(path):
-                raise ProoferError(f"{path} is not a proofer store. Name another with --store.")
             self._db = self._connect()
             opened.callback(self._db.close)
             self._check()
@@ -143,12 +153,12 @@ class Store:
             draft.unlink(missing_ok=True)
 
     def _connect(self) -> Database:
-        address = f"{self.path.as_uri()}?mode={'ro' if self.read_only else 'rw'}"
-        connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        connection = _connection(self.path)
         connection.row_factory = sqlite3.Row
         db = Database(connection, execute_plugins=False)
         for setting in ("trusted_schema = OFF", "synchronous = FULL", "fullfsync = ON"):
             db.execute(f"PRAGMA {setting}")
+        db.execute(f"PRAGMA query_only = {self.read_only}")
         return db
 
     def _check(self) -> None:

@@ -28,7 +28,9 @@ class View(Sitting):
 
     def edits(self, document: DocumentKey, automatic: bool = True) -> list[Edit]:
         span = self.book.span(document)
-        return self._edits(span, self.outlook if automatic else None)
+        text = self.documents[span.document].text
+        edits = self._edits(span, self.outlook if automatic else None)
+        return [edit for edit in edits if edit.text != text[edit.start : edit.end]]
 
     def offsets(self, document: DocumentKey, start: int = 0, end: int | None = None) -> Offsets:
         span = self.book.span(document, start, end)
@@ -157,12 +159,11 @@ class View(Sitting):
         return sorted(marks)
 
     def _edits(self, span: Span, outlook: Outlook | None) -> list[Edit]:
-        """Those that lie within `span` and change the text."""
-        text = self.documents[span.document].text
+        """Those that lie within `span`, counting a kept word as an edit to itself."""
         return [
             Edit(start, end, replacement)
             for start, end, replacement, _ in self._marks(span, outlook, flags=False)
-            if span.start <= start and end <= span.end and replacement != text[start:end]
+            if span.start <= start and end <= span.end
         ]
 
     def _item(self, span: Span, outlook: Outlook | None, via: str) -> Item:

@@ -1,0 +1,180 @@
+"""No acknowledged decision is lost, whatever happens to the process, the disk or the store."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from proofer import ProoferError, open_project
+from proofer.project import worker
+from proofer.project.events import Kind
+
+pytestmark = pytest.mark.usefixtures("engine")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
+
+# A fresh interpreter, which has no threads, forks each victim: starting 200 would take minutes.
+KILLER = """
+import os, random, signal, sys, time
+from pathlib import Path
+from proofer import open_project
+from proofer.project import opening
+
+page, lot = Path(sys.argv[1]), random.Random(1)
+open_project(page, page.with_suffix(".warm"), "en").close()
+for round in range(200):
+    store = page.with_suffix(f".{round // 10}")
+    heard, said = os.pipe()
+    if not (victim := os.fork()):
+        project = open_project(page, store, "en")
+        while True:
+            step = len(project.log.live)
+            project.edit(0, step % 50, step % 50 + 1, str(step))
+            os.write(said, b"%d " % (step + 1))
+    os.close(said)
+    with open(heard, "rb") as pipe:
+        first = pipe.read(1) if round % 10 > 2 else b""  # the rest die while opening
+        time.sleep(lot.random() / 80)
+        os.kill(victim, signal.SIGKILL)
+        assert os.waitpid(victim, 0)[1] == signal.SIGKILL
+        acknowledged = int((first + pipe.read() or b"0").split()[-1])
+    if acknowledged or round % 2:
+        with open_project(page, store, "en") as project:
+            texts = [event.entries[0].text for event in project.log.live]
+            assert texts == [str(step) for step in range(max(acknowledged, len(texts)))], round
+            assert project.log.store.rows("PRAGMA integrity_check")[0][0] == "ok"
+"""
+
+
+@posix
+def test_killing_at_200_random_moments_loses_nothing(book):
+    single = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run([sys.executable, "-c", KILLER, book / "1.txt"], check=True, env=single)
+
+
+def test_a_full_disk_refuses_the_decision_and_keeps_the_rest(book):
+    with open_project(book, language="en") as project:
+        project.log.store.rows("PRAGMA max_page_count = 1")  # as far as it has grown
+        with pytest.raises(ProoferError, match=r"full.*Free some space"):
+            for saved in count():
+                project.edit(0, 0, 2, f"{saved:300}")
+        assert project.text(0, 0, 2) == f"{saved - 1:300}"
+        project.log.store.rows("PRAGMA max_page_count = 10000")
+        project.edit(0, 3, 6, "see")
+    with open_project(book) as project:
+        assert len(project.events(Kind.DECISION)) == saved + 1
+
+
+@posix
+def test_a_full_disk_leaves_no_half_written_export(project, tmp_path):
+    import resource
+
+    project.export(tmp_path / "out")
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    project.edit(0, 0, 2, "I")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))
+    try:
+        with pytest.raises(ProoferError, match="Cannot write"):
+            project.export(tmp_path / "out")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
+# Root may write anywhere, so the child gives that up first.
+READER = """
+import os, sys
+from proofer import ProoferError, open_project
+open_project("book", language="en").close()
+os.chmod(".", 0o555)
+os.chmod("book.proofer", 0o444)
+if os.getuid() == 0:
+    os.setuid(65534)
+for store in ("book.proofer", "new.proofer"):
+    try:
+        open_project("book", store)
+    except ProoferError as error:
+        print(error)
+print(open_project(store="book.proofer", read_only=True).names)
+"""
+
+
+@posix
+def test_a_read_only_folder_is_explained_and_can_still_be_read(book):
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(book, Path(folder, "book"))
+        run = subprocess.run(
+            [sys.executable, "-c", READER], cwd=folder, capture_output=True, text=True
+        )
+    *refusals, names = run.stdout.splitlines()
+    assert ["make its folder writable" in line for line in refusals] == [True, True], run.stderr
+    assert names == "['1.txt', '2.txt']"
+
+
+def test_a_second_process_is_turned_away(project, book):
+    script = "import proofer, sys; proofer.open_project(sys.argv[1])"
+    run = subprocess.run([sys.executable, "-c", script, book], capture_output=True, text=True)
+    assert "already open" in run.stderr.splitlines()[-1]
+    project.edit(0, 0, 2, "I")
+    project.close()
+    open_project(book).close()
+
+
+def test_a_failing_worker_is_reported_once_and_work_goes_on(book, monkeypatch, tmp_path):
+    monkeypatch.setattr(worker, "COMMAND", [sys.executable, "-c", "raise SystemExit(1)"])
+    with open_project(book, language="en", background=True) as project:
+        with pytest.raises(ProoferError, match="decisions are saved"):
+            while True:
+                project.poll()
+                time.sleep(0.01)
+        assert not project.poll() and project.working is None
+        project.edit(0, 0, 2, "I")
+        project.export(tmp_path / "out")
+    assert (tmp_path / "out" / "1.txt").read_text().startswith("I saw tlie")
+
+
+@pytest.mark.parametrize("content", [b"", b"notes", b"SQLite format 3\0" + bytes(200)])
+def test_a_file_that_is_not_a_store_is_left_alone(book, tmp_path, content):
+    (tmp_path / "other").write_bytes(content)
+    with pytest.raises(ProoferError, match="not a proofer store"):
+        open_project(book, tmp_path / "other", "en")
+    assert (tmp_path / "other").read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("PRAGMA user_version = 2", "newer proofer"),
+        ("UPDATE sources SET name = '../escaped.txt'", "leads out"),
+        ("UPDATE sources SET name = 'a\\..\\..\\escaped.txt'", "leads out"),
+        ("UPDATE sources SET name = '/escaped.txt'", "leads out"),
+        ("CREATE TRIGGER t AFTER INSERT ON events BEGIN DELETE FROM spans; END", "damaged"),
+        ("DROP TABLE exported; CREATE VIEW exported AS SELECT 1", "damaged"),
+        ("UPDATE spans SET start = 9999", "damaged"),
+        ("UPDATE events SET data = '['", "damaged"),
+        ("UPDATE events SET kind = 'undo'", "damaged"),
+        ("UPDATE sources SET text = 'other'", "--reread"),
+    ],
+)
+def test_a_changed_store_is_refused_clearly(project, change, cause):
+    project.edit(0, 0, 2, "I")
+    project.close()
+    with closing(sqlite3.connect(project.store)) as connection:
+        connection.executescript(change)
+    with pytest.raises(ProoferError, match=cause):
+        open_project(store=project.store)
+
+
+def test_a_truncated_store_is_refused_clearly(project):
+    project.close()
+    project.store.write_bytes(project.store.read_bytes()[:6000])
+    with pytest.raises(ProoferError, match="damaged"):
+        open_project(store=project.store)

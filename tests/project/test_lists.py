@@ -1,0 +1,125 @@
+import pytest
+
+from proofer import ProoferError
+from proofer.engine.findings import Confusion
+from proofer.project import State, concordance, statistics, sweep
+
+
+def changes(hits):
+    return [(hit.text, hit.replacement) for hit in hits]
+
+
+def test_a_batch_with_an_exception_is_one_step(project):
+    first, second, third = concordance.of_word(project, "witli", "with")
+    before = project.text(0), project.text(1)
+    project.apply([first, third], rejected=[second])
+    assert "liouse with its" in project.text(0) and "witli mucli" in project.text(0)
+    assert project.item(second.span).state is State.KEPT
+    assert statistics.summary(project).decisions == 1
+    assert len(concordance.of_word(project, "witli")) == 0
+    project.undo()
+    assert (project.text(0), project.text(1)) == before
+
+
+def test_a_word_is_not_found_inside_another(project):
+    assert len(concordance.of_word(project, "lie")) == 2
+    assert len(concordance.of_word(project, "rtment")) == 0
+
+
+def test_a_confusion_lists_every_word_that_shows_it(project):
+    hits = concordance.of_confusion(project, Confusion("li", "h"))
+    assert {hit.replacement for hit in hits} == {"the", "house", "with", "he", "much"}
+    assert project.context(hits[1].span, 11) == ("We saw the ", " witli its ")
+
+
+def test_accepting_everywhere_reaches_real_words_but_not_earlier_decisions(project_of, item_for):
+    project = project_of("lie, lie and lie")
+    project.edit(0, 0, 3, "Lie")
+    project.decide_everywhere(item_for(project, "lie", after=3), "he")
+    assert project.edits(0, automatic=False) == [(0, 3, "Lie"), (5, 8, "he"), (13, 16, "he")]
+
+
+def test_adding_to_the_dictionary_keeps_a_word_everywhere(project, item_for):
+    project.add_to_dictionary(item_for(project, "Quillon"))
+    assert project.words == ["Quillon"]
+    assert item_for(project, "Quillon", 1).state is State.KEPT
+    project.undo()
+    assert project.words == []
+
+
+def test_automatic_edits_are_listed_least_certain_first(project):
+    hits = concordance.automatic(project)
+    assert [hit.text for hit in hits] == ["gar-\nden", "the", "the"]
+    assert all(hit.reason for hit in hits)
+
+
+def test_find_and_replace_works_on_the_corrected_text(project):
+    hits = concordance.find(project, r"\bthe (\w+)", r"\1's", regex=True)
+    assert changes(hits)[:2] == [("the liouse", "liouse's"), ("the arid", "arid's")]
+    project.apply(hits)
+    assert project.text(0).startswith("We saw liouse's witli")
+
+
+def test_matches_in_one_word_are_one_hit(project_of):
+    project = project_of("Miſſiſſippi (a.b) ſo")
+    assert changes(concordance.find(project, "ſ", "s")) == [
+        ("Miſſiſſippi", "Mississippi"),
+        ("ſo", "so"),
+    ]
+    assert changes(concordance.find(project, "A.B", r"\1", ignore_case=True)) == [("a.b", r"\1")]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "cause"),
+    [("(", "", "pattern is not"), ("a", r"\3", "replacement is not"), ("(a|aa)+$", "", "too long")],
+)
+def test_a_bad_pattern_is_explained(project_of, monkeypatch, pattern, replacement, cause):
+    monkeypatch.setattr(concordance, "SEARCH_SECONDS", 0.05)
+    with pytest.raises(ProoferError, match=cause):
+        concordance.find(project_of("a" * 80 + "!"), pattern, replacement, regex=True)
+
+
+def test_what_was_set_aside_is_listed(project, item_for):
+    project.defer(item_for(project, "mucli"))
+    project.note(item_for(project, "pond").span, "see the errata")
+    assert [hit.reason for hit in concordance.set_aside(project)] == [
+        "note: see the errata",
+        "deferred",
+    ]
+
+
+def test_the_sweep_lists_real_word_errors_too_unlikely_to_flag(project):
+    assert changes(sweep.real_word_errors(project)) == [
+        ("lie", "he"),
+        ("lie", "he"),
+        ("arid", "and"),
+    ]
+
+
+def test_the_sweep_finds_the_rarer_spelling(project_of):
+    project = project_of(
+        "To-day, today, today: colour, colour, color, to-\nday; ten, then; of, off"
+    )
+    hits = sweep.spelled_two_ways(project)
+    assert changes(hits) == [("To-day", "Today"), ("color", "colour")]
+    project.apply(hits[:1], rejected=hits[1:])
+    assert sweep.spelled_two_ways(project) == []
+
+
+def test_the_sweep_finds_rare_characters_and_mixed_scripts(project_of):
+    project = project_of("рoса роса rose " * 2 + "ro§e")
+    assert [hit.text for hit in sweep.rare_characters(project)] == ["ro§e"]
+    assert [hit.span.start for hit in sweep.mixed_scripts(project)] == [0, 15]
+
+
+@pytest.mark.parametrize(
+    ("text", "strays"),
+    [
+        ('"Yes (he said), it\'s so." „Ja“, »nein«, «да», “so”', []),
+        ("a (b [c) d", ["[c"]),
+        ('"One "two" three', ['"One']),
+        ("“One\n\n“Two”\n\nthree)", ["three)"]),
+    ],
+)
+def test_the_sweep_finds_unbalanced_marks(project_of, text, strays):
+    assert [hit.text for hit in sweep.unbalanced(project_of(text))] == strays
