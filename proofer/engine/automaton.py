@@ -31,7 +31,7 @@ class Automaton(NamedTuple):
 
 def build(words: Sequence[str], costs: Array | None = None, tags: Array | None = None) -> Automaton:
     """`costs` are in nats, and `tags` are not 0. Words may come in any order, and repeat."""
-    return _build(pack(words), costs, tags)
+    return build_packed(pack(words), costs, tags)
 
 
 def reverse(automaton: Automaton) -> Automaton:
@@ -49,10 +49,10 @@ def reverse(automaton: Automaton) -> Automaton:
         edges, parents = expand(first, automaton.first_edge[states + 1] - first)
         steps.append((automaton.label[edges], parents))
         states = automaton.target[edges]
-    return _build(Packed(np.concatenate(spellings), np.concatenate([[0], *lengths]).cumsum()))
+    return build_packed(Packed(np.concatenate(spellings), np.concatenate([[0], *lengths]).cumsum()))
 
 
-def _build(words: Packed, costs: Array | None = None, tags: Array | None = None) -> Automaton:
+def build_packed(words: Packed, costs: Array | None = None, tags: Array | None = None) -> Automaton:
     count = len(words.offsets) - 1
     scaled = np.zeros(count) if costs is None else np.rint(np.asarray(costs) * COST_SCALE)
     tagged = np.ones(count, np.uint8) if tags is None else np.asarray(tags, np.uint8)
