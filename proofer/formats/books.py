@@ -10,7 +10,7 @@ from proofer.document import Document
 from proofer.engine.findings import Pair
 from proofer.errors import ProoferError
 from proofer.formats import icdar
-from proofer.formats.folders import find_files, is_image, name_files, page_stem, peek
+from proofer.formats.folders import find_files, is_image, name_files, page_stem, peek, role
 from proofer.formats.registry import SIGNATURES, read
 
 
@@ -34,7 +34,9 @@ def read_book(inputs: Iterable[Path], encoding: str | None = None) -> Book:
         return book
     if book.failures:
         raise book.failures[0][1]
-    raise ProoferError(f"{_listed(inputs)}: empty, with no text to read. Give the OCR output.")
+    raise ProoferError(
+        f"{_listed(inputs)}: empty of text. Give OCR output, or open page images with `proofer`."
+    )
 
 
 def read_second(document: Document, name: str, folder: Path) -> str | None:
@@ -44,7 +46,7 @@ def read_second(document: Document, name: str, folder: Path) -> str | None:
     namesake = folder / name
     path = _version(namesake, "ocr2") or namesake
     if not path.is_file():
-        path = next((other for other in _versions(namesake) if _role(other) != "gt"), path)
+        path = next((other for other in _versions(namesake) if role(other) != "gt"), path)
     if not path.is_file() or not path.stat().st_size or path.resolve() == document.path.resolve():
         return None
     return read(path).text
@@ -53,22 +55,25 @@ def read_second(document: Document, name: str, folder: Path) -> str | None:
 def read_pairs(inputs: Path | Iterable[Path], encoding: str | None = None) -> list[Pair]:
     """The texts that have ground truth: `<doc>.gt.txt` beside the OCR, or ICDAR files."""
     inputs = [inputs] if isinstance(inputs, Path) else list(inputs)
-    pairs = []
-    for path in find_files(inputs):
-        if _role(path) in ("gt", "ocr2") or not path.stat().st_size:
-            continue
-        if re.match(SIGNATURES["icdar"], peek(path)):
-            pairs += icdar.pairs(read(path, encoding=encoding))
-        elif truth := _version(path, "gt"):
-            second = _version(path, "ocr2")
-            versions = [path, truth, second] if second else [path, truth]
-            pairs.append(Pair(*(read(version, encoding=encoding).text for version in versions)))
+    pairs = [pair for path in find_files(inputs) if (pair := read_pair(path, encoding))]
     if not pairs:
         raise ProoferError(
             f"{_listed(inputs)}: no OCR with ground truth. "
             "Put <doc>.gt.txt beside each <doc>.ocr.txt, or give ICDAR files."
         )
     return pairs
+
+
+def read_pair(path: Path, encoding: str | None = None) -> Pair | None:
+    """An OCR file with its ground truth, if it has any."""
+    if role(path) in ("gt", "ocr2") or not path.stat().st_size:
+        return None
+    if re.match(SIGNATURES["icdar"], peek(path)):
+        return icdar.pair(read(path, encoding=encoding))
+    versions = (path, _version(path, "gt"), _version(path, "ocr2"))
+    if versions[1] is None:
+        return None
+    return Pair(*(read(version, encoding=encoding).text for version in versions if version))
 
 
 def _versions(path: Path) -> list[Path]:
@@ -78,15 +83,12 @@ def _versions(path: Path) -> list[Path]:
     return [other for other in namesakes if page_stem(other.name) == stem and not is_image(other)]
 
 
-def _version(path: Path, role: str) -> Path | None:
+def _version(path: Path, kind: str) -> Path | None:
     # Asked by name, since listing a folder of line files for each of them is quadratic.
     suffixes = dict.fromkeys([".txt", ".TXT", path.suffix])
-    names = (f"{page_stem(path.name)}.{r}{s}" for s in suffixes for r in (role, role.upper()))
-    return next((file for file in map(path.with_name, names) if file.is_file()), None)
-
-
-def _role(path: Path) -> str:
-    return Path(path.stem).suffix[1:].lower()
+    names = (f"{page_stem(path.name)}.{r}{s}" for s in suffixes for r in (kind, kind.upper()))
+    files = map(path.with_name, names)
+    return next((file for file in files if file.is_file() and file.stat().st_size), None)
 
 
 def _listed(paths: list[Path]) -> str:

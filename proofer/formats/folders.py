@@ -77,8 +77,17 @@ def page_stem(name: str) -> str:
     return _ROLE.sub("", PurePosixPath(name).stem)
 
 
+def role(path: Path) -> str:
+    """Which version of its page a file is: `gt` for `0001.gt.txt`."""
+    return Path(path.stem).suffix[1:].lower()
+
+
 def is_image(path: Path) -> bool:
     return path.suffix.lower() in IMAGE_SUFFIXES
+
+
+def is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf"
 
 
 def peek(path: Path) -> str:

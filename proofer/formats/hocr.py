@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -52,6 +53,9 @@ def _sheets(content: str) -> list[Sheet]:
         found, box = _properties(page), _box(page)
         size = (box.right, box.bottom) if box and min(box.right, box.bottom) > 0 else None
         image = (found.get("image") or found.get("file", "")).strip('"')
+        frame = number(found.get("ppageno"))
+        if frame is not None and image.lower().endswith((".tif", ".tiff", ".pdf")):
+            image += f"#page={int(frame) + 1}"
         sheets.append(Sheet(_rows(page, page), size, image))
     if "<strong" in content or "<em" in content or "<b>" in content or "<i>" in content:
         for cell in (cell for sheet in sheets for row in sheet.rows for cell in row.cells):
@@ -202,6 +206,8 @@ def _font(word: Element, name: str) -> str | None:
 
 class HocrWriter(WordWriter):
     def word(self, piece: Piece) -> str:
+        if piece.cell.phrase:  # a word that left a line of bare text becomes like its new host
+            piece = replace(piece, cell=piece.host)
         assert piece.cell.span
         element, nodes = piece.cell.node
         if piece.intact:

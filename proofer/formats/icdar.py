@@ -18,7 +18,7 @@ def read(document: Document) -> Document:
     return replace(document, text=text, pages=(Page(0, len(text)),))
 
 
-def pairs(document: Document) -> list[Pair]:
+def pair(document: Document) -> Pair | None:
     """The OCR with its truth, less the words for which there is none."""
     _, ocr, truth = _lines(document)
     width = max(len(ocr), len(truth))  # editors strip trailing spaces
@@ -31,8 +31,8 @@ def pairs(document: Document) -> list[Pair]:
     sides = (
         "".join(side[part] for part in kept).replace(_GAP, "").strip() for side in (ocr, truth)
     )
-    pair = Pair(*sides)
-    return [pair] if pair.truth else []
+    known = Pair(*sides)
+    return known if known.truth else None
 
 
 def _lines(document: Document) -> list[str]:

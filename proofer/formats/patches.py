@@ -10,6 +10,7 @@ from proofer.formats.markup import ATTRIBUTE, REFERENCE, Element, Text, unescape
 
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CHARACTER = re.compile(rf"{REFERENCE.pattern}|.", re.DOTALL)
+_BARE = re.compile(r"<|&(?!#?\w+;)")
 _TOKEN = re.compile(r"[ \t\r\n]+|[^ \t\r\n]+")
 
 
@@ -75,7 +76,8 @@ def text_patches(content: str, node: Text, edits: Sequence[Edit]) -> list[Edit]:
     """Edits of a text node's value, as edits of the content. Other references stay as written."""
     if not edits:
         return []
-    if not node.cdata:
+    # HTML allows a bare & or <, which new letters after it could turn into markup.
+    if not (node.cdata or _BARE.search(content, node.start, node.end)):
         starts = [
             start if n == 0 else -1
             for start, _, value in characters(content, node)

@@ -39,6 +39,7 @@ SIGNATURES = {
     "tsv": r"\s*level\tpage_num\t|1\t\d+(?:\t0){6}\t\d+\t\d+\t-1",
 }
 _OTHER_MARKUP = r"\s*<(?:\?xml\s|(?i:!DOCTYPE\s|html[\s>])|[\w:.-]+\s[^<>]*xmlns)"
+_IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|\0\0\0\x0cjP")
 _HEAD = 2**16
 
 
@@ -91,6 +92,10 @@ def _load(path: Path) -> bytes:
 def _identify(path: Path, data: bytes, encoding: str | None) -> Document:
     if data.startswith(b"%PDF-"):
         return Document(path, "", "pdf", data)
+    if _IMAGE.match(data):
+        raise ProoferError(
+            "this is an image, not text. Give its OCR; `proofer` makes that from readable images."
+        )
     content, codec = decode_exactly(data, encoding)
     if content in ("", BOM):
         raise ProoferError("the file is empty. Give a file that holds OCR text.")
