@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -34,6 +35,10 @@ class Origins:
     tag_costs: Mapping[str, float] = field(default_factory=dict)  # of its grammatical tags
     optional_marks: Mapping[str, str] = field(default_factory=dict)  # ё may be written е
 
+    @property
+    def has_words(self) -> bool:
+        return bool(self.frequencies or self.forms or self.grammar)
+
 
 @dataclass(frozen=True)
 class Description:
@@ -44,10 +49,21 @@ class Description:
     special_characters: str
     look_alikes: tuple[tuple[str, str], ...]  # (read, printed)
     spellings: tuple[Spelling, ...]
+    modern_letters: tuple[tuple[re.Pattern[str], str], ...]
     guests: tuple[str, ...]  # languages that are often quoted in it
     quoted_only: bool  # too slight a dictionary to be detected beside another language
     origins: Origins
     analyser_package: str
+
+    def modernised(self, text: str) -> str:
+        """Lower-case text without the letters that only older print has. Never shown to users."""
+        for old, modern in self.modern_letters:
+            text = old.sub(modern, text)
+        return text
+
+    def word_pattern(self) -> re.Pattern[str]:
+        letters = f"[{re.escape(self.alphabet + self.loan_letters)}]++"
+        return re.compile(f"{letters}(?:['-]{letters})*")
 
 
 def data_folder() -> Path:
@@ -55,6 +71,14 @@ def data_folder() -> Path:
     package = Path(__file__).resolve().parents[2]
     installed = package / "dictionaries"
     return installed if installed.is_dir() else package.parent / "dictionaries"
+
+
+def package_folder(package: str) -> Path:
+    """Where a package keeps its data, without the wait for importing it."""
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ProoferError(f"the package {package} is missing. Install it with pip.")
+    return Path(spec.origin).parent
 
 
 def user_folder() -> Path:
@@ -99,6 +123,9 @@ def describe(code: str) -> Description:
                 for at, rules in spellings.items()
                 for modern, printed in _pairs(rules)
             ),
+            modern_letters=tuple(
+                (re.compile(old), modern) for old, modern in table.get("modern_letters", {}).items()
+            ),
             guests=tuple(table.get("guests", ())),
             quoted_only=table.get("quoted_only", False),
             origins=Origins(**table.get("words", {})),
@@ -106,7 +133,7 @@ def describe(code: str) -> Description:
         )
     except KeyError as error:
         raise ProoferError(f"{path} lacks the key {error}. Add it.") from None
-    except (AttributeError, OSError, TypeError, ValueError) as error:
+    except (AttributeError, OSError, TypeError, ValueError, re.error) as error:
         raise ProoferError(f"{path} cannot be used: {error}. Repair or remove it.") from None
 
 

@@ -13,16 +13,17 @@ import numpy as np
 from proofer.engine.arrays import Array
 from proofer.engine.languages.cache import Arrays, cached_arrays
 from proofer.engine.languages.description import Description, describe, known_codes
-from proofer.engine.languages.entries import keyed
+from proofer.engine.languages.entries import Entries, keyed
 from proofer.engine.languages.recipes import common_entries, version_of
 from proofer.engine.languages.sources import user_sources
+from proofer.engine.strings import unpack
 
 DEFAULT = "en"  # for a text with no letters
 
 _WORD = re.compile(r"[^\W\d_]+")
 _PASSAGES, _PASSAGE_SIZE = 120, 250
 _PHRASE_SIZE = 6  # words that are taken to share a language
-_SECOND_SHARE = 0.08  # of the phrases, for a second language to be named
+_SECOND_SHARE, _GUEST_SHARE = 0.1, 0.03  # of the phrases, for another language to be named
 _CLEAR_LEAD = 12.0  # in nats, by which such a phrase must beat the main language
 _LISTED_SHARE = 0.7  # of running text, in a profile's words
 _MOST_DAMAGE = 10.0  # in nats, that one word can do to a language
@@ -47,12 +48,13 @@ def detect_language(text: str) -> str:
     main = int(totals.argmin())
     clear = phrases[main] - phrases.min(axis=0) > _CLEAR_LEAD
     votes = np.bincount(phrases.argmin(axis=0)[clear], minlength=len(languages))
-    others = [
-        number
-        for number in np.argsort(-votes, kind="stable")
-        if votes[number] >= max(2, _SECOND_SHARE * len(clear)) and not languages[number].quoted_only
-    ]
-    return "+".join(languages[number].code for number in [main, *others])
+    codes = [languages[main].code]
+    for number in np.argsort(-votes, kind="stable"):
+        other = languages[number]
+        share = _GUEST_SHARE if other.code in languages[main].guests else _SECOND_SHARE
+        if votes[number] >= max(2, share * len(clear)) and not other.quoted_only:
+            codes.append(other.code)
+    return "+".join(codes)
 
 
 def _sample(text: str) -> str:
@@ -63,14 +65,14 @@ def _sample(text: str) -> str:
 
 
 def _costs(language: Description, words: list[str]) -> Array:
-    sources = user_sources(language.code)
+    sources = [] if language.origins.has_words else user_sources(language.code)
     profile = cached_arrays(
         f"{language.code}-profile-{version_of(language, sources)}",
-        lambda: _profile(*common_entries(language, sources)[:2]),
+        lambda: _profile(common_entries(language, sources)),
     )
     if not len(profile["words"]):
         return np.full(len(words), 1e9)
-    words = _modernised(words, language, profile["letters"])
+    words = language.modernised("\n".join(words).casefold()).split("\n")
     hashes = _hashes(words)
     place = np.minimum(np.searchsorted(profile["words"], hashes), len(profile["words"]) - 1)
     listed = np.where(profile["words"][place] == hashes, profile["costs"][place], np.inf)
@@ -85,31 +87,18 @@ def _costs(language: Description, words: list[str]) -> Array:
     return costs
 
 
-def _modernised(words: list[str], language: Description, letters: Array) -> list[str]:
-    """Without the letters that only older print has, which a profile knows nothing of."""
-    text = "\n".join(words).casefold() + "\n"
-    for modern, printed, at in language.spellings:
-        if len(printed) == 1 and at == "anywhere" and ord(printed) not in letters:
-            text = text.replace(printed, modern)
-        elif printed == "ъ" and at == "end":
-            text = text.replace(printed + "\n", modern + "\n")
-    return text.splitlines()
-
-
-def _profile(words: list[str], costs: Array) -> Arrays:
-    words = [word.casefold() for word in words]
+def _profile(entries: Entries) -> Arrays:
+    words, costs = [word.casefold() for word in unpack(entries.words)], entries.costs
     hashes = _hashes(words)
     order = np.lexsort((costs, hashes))
     # Halfway between counting each word once and counting it as often as it occurs.
     weights = np.exp(-costs / 2)
     slots, owner = _slots(words)
     weights = (weights * len(words) / weights.sum())[owner]
-    letters, tally = np.unique(_code_points("".join(words)), return_counts=True)
     return {
         "words": hashes[order],
         "costs": costs[order].astype(np.float32),
         "counts": np.bincount(slots.ravel(), np.tile(weights, 6), _SLOTS).astype(np.float32),
-        "letters": letters[tally > tally.sum() / 1000],
     }
 
 

@@ -1,11 +1,14 @@
 """A word list on its way into an automaton."""
 
-import unicodedata
+import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from proofer.engine.arrays import Array
+from proofer.engine.arrays import Array, expand
+from proofer.engine.strings import Packed, pack, unpack
+from proofer.engine.typesetting import LETTER, plain
 
 LOWER = 1  # a curated list has the word in lower case
 CAPITAL = 2  # a curated list has it capitalised or in capitals
@@ -13,26 +16,61 @@ COUNTED = 4  # its cost comes from a real frequency
 SUSPECT = 8  # only the frequency list has it, and a word one edit away is far more frequent
 ADDED = 16  # the user's
 
-_SAMPLE_SIZE = 50_000
+SAMPLE_SIZE = 50_000
+
+_LONGEST_WORD = 64
+_WORD = re.compile(rf"(?<!\w){LETTER}++(?:['-]{LETTER}++)*+(?!\w)")
 
 
 class Entries(NamedTuple):
     """A word may come twice: it then has the lower cost, and both tags."""
 
-    words: list[str]
+    words: Packed
     costs: Array  # -ln P(word)
     tags: Array
 
+    @classmethod
+    def of(cls, words: Sequence[str], costs: Array, tags: Array | int) -> "Entries":
+        return cls(pack(words), costs, np.full(len(words), tags, np.uint8))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Entries"]) -> "Entries":
+        parts = [cls.of([], np.zeros(0), 0), *parts]
+        lengths = np.concatenate([[0], *(np.diff(part.words.offsets) for part in parts)])
+        return cls(
+            Packed(np.concatenate([part.words.chars for part in parts]), lengths.cumsum()),
+            np.concatenate([part.costs for part in parts]),
+            np.concatenate([part.tags for part in parts]),
+        )
+
+    def take(self, rows: Array) -> "Entries":
+        chars, offsets = self.words
+        lengths = offsets[rows + 1] - offsets[rows]
+        words = Packed(chars[expand(offsets[rows], lengths)[0]], np.append(0, lengths.cumsum()))
+        return Entries(words, self.costs[rows], self.tags[rows])
+
+    def unmarked(self, marks: Mapping[str, str]) -> tuple[Array, "Entries"]:
+        """The rows with a letter such as ё, and those entries with е in its place."""
+        places = [np.flatnonzero(self.words.chars == ord(marked)) for marked in marks]
+        every_place = np.concatenate([np.zeros(0, np.int64), *places])
+        rows = np.unique(np.searchsorted(self.words.offsets, every_place, "right") - 1)
+        twins = self.take(rows)
+        for marked, bare in marks.items():
+            twins.words.chars[twins.words.chars == ord(marked)] = ord(bare)
+        return rows, twins
+
     def sample(self) -> list[str]:
-        """The commonest words that a curated list vouches for."""
+        """The commonest words that a curated list or the user vouches for."""
         clean = np.flatnonzero(self.tags & (LOWER | CAPITAL | ADDED))
-        commonest = clean[np.argsort(self.costs[clean], kind="stable")[:_SAMPLE_SIZE]]
-        return list(dict.fromkeys(self.words[row] for row in commonest.tolist()))
+        commonest = clean[np.argsort(self.costs[clean], kind="stable")[:SAMPLE_SIZE]]
+        return list(dict.fromkeys(unpack(self.take(commonest).words)))
 
 
 def keyed(text: str) -> str:
-    """Text as dictionaries hold it: lower case and composed, with no stress marks or long s."""
-    text = unicodedata.normalize("NFC", text.replace("\u0364", "\u0308").lower())
-    for written, plain in ("ſs", "’'", ("\u0301", ""), ("\u00ad", "")):
-        text = text.replace(written, plain)
-    return text
+    """Text as dictionaries hold it: plain forms in lower case."""
+    return plain(text).lower()
+
+
+def words_in(text: str) -> list[str]:
+    """The words of running text, made whole where a line broke them."""
+    return [word for word in _WORD.findall(plain(text)) if len(word) <= _LONGEST_WORD]

@@ -6,14 +6,15 @@ A word is a lexeme's stem and a chain of affixes, each from a paradigm that the 
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from proofer.errors import ProoferError
+from proofer.engine.languages.description import package_folder
 
 _MARKUP = re.compile(r"<[\d,.]*>|[.|\[\]]")
 _FIELD = re.compile(r"^( *)-?([\w-]+): *(.*?) *$", re.MULTILINE)
+
+Test = tuple[str, re.Pattern[str]]  # of the "prev" or "next" affix, the "stem" or the "lex"
 
 
 class Stem(NamedTuple):
@@ -31,7 +32,7 @@ class Affix(NamedTuple):
     stem_number: int | None
     tags: str
     rank: int
-    tests: tuple[tuple[str, re.Pattern[str]], ...]  # on the "prev", "next", "stem" or "lex"
+    tests: tuple[Test, ...]
     paradigms: tuple[str, ...]  # one of which must follow, unless there are none
 
     def follows(self, stem: Stem, previous: str) -> bool:
@@ -41,7 +42,9 @@ class Affix(NamedTuple):
         return all(test.search(subjects[on]) for on, test in self.tests if on != "next")
 
     def precedes(self, rest: str) -> bool:
-        return not rest or all(test.search(rest) for on, test in self.tests if on == "next")
+        if not (self.tests and rest):
+            return True
+        return all(test.search(rest) for on, test in self.tests if on == "next")
 
 
 class Grammar:
@@ -87,12 +90,9 @@ class Grammar:
 
 @cache
 def load_grammar(location: str) -> Grammar:
-    """The grammar in `package/folder`. The package is not imported, which would be slow."""
+    """The grammar in `package/folder`."""
     package, _, folder = location.partition("/")
-    spec = find_spec(package)
-    if spec is None or spec.origin is None:
-        raise ProoferError(f"the grammar package {package} is missing. Install it with pip.")
-    return Grammar(Path(spec.origin).parent / folder)
+    return Grammar(package_folder(package) / folder)
 
 
 def _read_stems(text: str) -> Iterator[Stem]:
@@ -122,7 +122,7 @@ def _read_affix(record: str, shared: list[str]) -> Iterator[Affix]:
     fields = [(name, value) for indent, name, value in _FIELD.findall(record) if len(indent) > 1]
     links = (*(value for name, value in fields if name == "paradigm"), *shared)
     tests = tuple(
-        (name.removeprefix("regex-"), re.compile(value))
+        (name.removeprefix("regex-"), re.compile(value.removeprefix(".*")))
         for name, value in fields
         if name.startswith("regex-")
     )

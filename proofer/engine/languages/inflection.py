@@ -3,32 +3,32 @@
 import math
 import re
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 import numpy as np
 
 from proofer.engine.languages.description import Description
 from proofer.engine.languages.entries import CAPITAL, LOWER, Entries
-from proofer.engine.languages.grammar import Grammar, Stem, load_grammar
-from proofer.engine.languages.published import unmarked, word_pattern
+from proofer.engine.languages.grammar import Affix, Grammar, Stem, Test, load_grammar
+from proofer.engine.languages.published import read_frequencies
 
 DEAREST_FORM = 17.0
-_DEAREST_ENDING = 8.0
+_CHEAP_STEM = 9.0  # few stems cost less, so dearer endings than this leaves room for are dropped
 _LETTER_COST = 0.25
 _VARIANT_COST = 1.0
 _UNGLOSSED = 3e-7  # the frequency of a gloss too rare to be listed
 _GLOSS_WEIGHT = 0.6  # a translation is only a hint
 _STEM_LETTER_COST = 0.2
 
-Endings = dict[str, float]
+Endings = list[tuple[float, str]]
 
 
 def inflected_entries(description: Description, dearest: float = DEAREST_FORM) -> Entries:
     origins = description.origins
     grammar = load_grammar(origins.grammar)
-    inflector = _Inflector(grammar, origins.tag_costs)
-    is_word = word_pattern(description).fullmatch
+    inflector = _Inflector(grammar, origins.tag_costs, round(dearest - _CHEAP_STEM))
+    is_word = description.word_pattern().fullmatch
     stems = [stem for stem in grammar.stems if is_word(stem.text)]
     words: list[str] = []
     costs: list[float] = []
@@ -41,72 +41,71 @@ def inflected_entries(description: Description, dearest: float = DEAREST_FORM) -
         costs += [cost + ending_cost for ending_cost in ending_costs[:kept]]
         tags += bytes([LOWER if stem.lemma.islower() else CAPITAL]) * len(forms)
 
-    plain = unmarked(words, origins.optional_marks)
-    rows = [row for row, word in enumerate(words) if word != plain[row]]
-    return Entries(
-        words + [plain[row] for row in rows],
-        np.concatenate([costs, np.array(costs)[rows] + _VARIANT_COST]),
-        np.concatenate([tags, np.array(tags)[rows]]),
-    )
+    entries = Entries.of(words, np.array(costs), np.array(tags))
+    twins = entries.unmarked(origins.optional_marks)[1]
+    return Entries.joined([entries, twins._replace(costs=twins.costs + _VARIANT_COST)])
 
 
 class _Inflector:
     """Stems that pass the same tests take the same endings, so each set is worked out once."""
 
-    def __init__(self, grammar: Grammar, tag_costs: Mapping[str, float]) -> None:
-        self._paradigms = grammar.paradigms
+    def __init__(self, grammar: Grammar, tag_costs: Mapping[str, float], budget: int) -> None:
+        self._paradigms, self._budget = grammar.paradigms, budget
         self.tag_cost = cache(lambda tags: sum(tag_costs.get(tag, 0) for tag in tags.split(",")))
-        tests = {
-            test for affixes in grammar.paradigms.values() for a in affixes for test in a.tests
-        }
-        self._tests = {
-            subject: [test for on, test in tests if on == subject]
-            for subject in ("prev", "stem", "lex")
-        }
-        self._passes = cache(
-            lambda on, text: tuple(bool(test.search(text)) for test in self._tests[on])
-        )
+        self._tests = cache(self._relevant_tests)
         self._chains: dict[object, Endings] = {}
-        self._sorted: dict[object, tuple[list[str], list[float]]] = {}
+        self._normalised: dict[object, tuple[list[str], list[float]]] = {}
 
     def endings(self, stem: Stem) -> tuple[list[str], list[float]]:
         """Cheapest first, with probabilities that sum to one."""
         key = self._situation(stem, stem.text, stem.paradigms)
-        if key not in self._sorted:
-            found = self._chain(stem, stem.text, stem.paradigms)
-            total = math.log(sum(math.exp(-cost) for cost in found.values()) or 1)
-            endings = sorted(found, key=found.__getitem__)
-            self._sorted[key] = endings, [found[ending] + total for ending in endings]
-        return self._sorted[key]
+        if key not in self._normalised:
+            found = self._chain(stem, stem.text, stem.paradigms, self._budget)
+            total = math.log(sum(math.exp(-cost) for cost, _ in found) or 1)
+            self._normalised[key] = [text for _, text in found], [c + total for c, _ in found]
+        return self._normalised[key]
 
     def _situation(self, stem: Stem, previous: str, paradigms: tuple[str, ...]) -> object:
-        facts = self._passes("prev", previous), self._passes("stem", stem.text)
-        return paradigms, stem.number, facts, self._passes("lex", stem.lemma)
+        subjects = {"prev": previous, "stem": stem.text, "lex": stem.lemma}
+        failed = [not test.search(subjects[on]) for on, test in self._tests(paradigms)]
+        return paradigms, stem.number, *failed
 
-    def _chain(self, stem: Stem, previous: str, paradigms: tuple[str, ...]) -> Endings:
+    def _relevant_tests(self, paradigms: tuple[str, ...]) -> set[Test]:
+        """Those that can tell apart two words which reach these paradigms."""
+        tests = set()
+        for affix in self._affixes(paradigms):
+            later = self._tests(affix.paradigms)
+            tests |= {(on, test) for on, test in affix.tests if on != "next"}
+            tests |= {(on, test) for on, test in later if on != "prev" or not affix.text}
+        return tests
+
+    def _affixes(self, paradigms: tuple[str, ...]) -> Iterator[Affix]:
+        return (affix for name in paradigms for affix in self._paradigms.get(name, ()))
+
+    def _chain(self, stem: Stem, previous: str, paradigms: tuple[str, ...], budget: int) -> Endings:
         if not paradigms:
-            return {"": 0}
-        key = self._situation(stem, previous, paradigms)
+            return [(0, "")]
+        key = self._situation(stem, previous, paradigms), budget
         if key in self._chains:
             return self._chains[key]
-        found: Endings = {}
-        for affix in (affix for name in paradigms for affix in self._paradigms.get(name, ())):
-            if affix.text.startswith("-") or not affix.follows(stem, previous):
-                continue
+        found: dict[str, float] = {}
+        for affix in self._affixes(paradigms):
             own = self.tag_cost(affix.tags) + _LETTER_COST * len(affix.text)
             own += _VARIANT_COST * min(affix.rank, 2)
-            for rest, cost in self._chain(stem, affix.text or previous, affix.paradigms).items():
-                ending = affix.text + rest
-                if own + cost < found.get(ending, _DEAREST_ENDING) and affix.precedes(rest):
-                    found[ending] = own + cost
-        self._chains[key] = found
-        return found
+            if own >= budget or affix.text.startswith("-") or not affix.follows(stem, previous):
+                continue
+            left = math.ceil(budget - own)
+            for cost, rest in self._chain(stem, affix.text or previous, affix.paradigms, left):
+                if own + cost >= budget:
+                    break
+                if own + cost < found.get(affix.text + rest, budget) and affix.precedes(rest):
+                    found[affix.text + rest] = own + cost
+        self._chains[key] = sorted(zip(found.values(), found, strict=True))
+        return self._chains[key]
 
 
 def _stem_costs(stems: list[Stem], inflector: _Inflector, gloss_language: str) -> list[float]:
-    import wordfreq
-
-    frequencies = wordfreq.get_frequency_dict(gloss_language, "small")
+    frequencies = read_frequencies(gloss_language, "small")
 
     def gloss_cost(gloss: str) -> float:
         senses = re.split("[,;()]", gloss.lower())

@@ -1,69 +1,100 @@
 """A language, ready for the engine: its description, its words and its analysers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.languages.cache import Arrays, as_array, as_words, cached_arrays, digest
+from proofer.engine.languages.analysers import (
+    Analyser,
+    added_analyser,
+    installed_package,
+    shipped_analysers,
+)
+from proofer.engine.languages.cache import Arrays, as_words, cached_arrays, digest
 from proofer.engine.languages.description import Description, describe
-from proofer.engine.languages.grammar import load_grammar
-from proofer.engine.languages.recipes import shipped_entries, version_of
-from proofer.engine.languages.sources import Source
+from proofer.engine.languages.entries import keyed
+from proofer.engine.languages.recipes import compile_added, compile_shipped, version_of
+from proofer.engine.languages.sources import ANALYSER_KINDS, Source, user_sources
 from proofer.progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from proofer.engine.automaton import Automaton
 
+_LONGEST_ANALYSED = 48  # the time that analysers take can grow steeply with a word's length
+
 
 @dataclass(frozen=True, eq=False)
 class Language(Description):
-    fingerprint: str
-    arrays: Arrays
+    sources: tuple[Source, ...]  # what the user added
+    fingerprint: str  # changes when anything here does
+    shipped: Arrays
+    arrays: Arrays  # with the sources
 
     @cached_property
     def words(self) -> "Automaton":
+        """Keys are as `keyed` makes them, costs are -ln P(word), and tags are in `entries.py`."""
         from proofer.engine.automaton import Automaton
 
         return Automaton(*(self.arrays[name] for name in Automaton._fields))
 
     @cached_property
     def sample(self) -> list[str]:
+        """Clean words, the commonest first."""
         return as_words(self.arrays["sample"])
 
     @cached_property
     def texts(self) -> list[str]:
-        return []
+        return [source.data.decode() for source in self.sources if source.kind == "text"]
 
     def accepts(self, words: Sequence[str]) -> Array | None:
-        if not self.origins.grammar:
+        """Whether any analyser takes each word, in any case. None if there is no analyser."""
+        if not self._analysers:
             return None
-        grammar = load_grammar(self.origins.grammar)
-        return np.array([grammar.accepts(word.lower()) for word in words], np.bool_)
+        return np.array([self._verdict(word) for word in words], np.bool_)
 
-    def extended(self, sources: Sequence[Source]) -> "Language":
-        return self
+    def extended(self, sources: Sequence[Source], progress: Progress = unwatched) -> "Language":
+        if not sources:
+            return self
+        every = (*self.sources, *sources)
+        version = version_of(self, every)
+        arrays = cached_arrays(
+            f"{self.code}-added-{version}",
+            lambda: compile_added(self, self.shipped, every, progress),
+        )
+        fingerprint = digest([self.fingerprint, version])
+        return replace(self, sources=every, fingerprint=fingerprint, arrays=arrays)
+
+    @cached_property
+    def _analysers(self) -> list[Analyser]:
+        added = [added_analyser(source) for source in self.sources if source.kind in ANALYSER_KINDS]
+        return [*shipped_analysers(self), *added]
+
+    @cached_property
+    def _verdict(self) -> Analyser:
+        @cache
+        def verdict(word: str) -> bool:
+            key = keyed(word)
+            spellings = dict.fromkeys([self.modernised(key), key])
+            return 0 < len(key) <= _LONGEST_ANALYSED and any(
+                analyser(spelling) for spelling in spellings for analyser in self._analysers
+            )
+
+        return verdict
 
 
 def load_language(code: str, progress: Progress = unwatched) -> Language:
+    """With all that the user added. It is compiled on first use and memory-mapped afterwards."""
     description = describe(code)
     version = version_of(description)
-    arrays = cached_arrays(f"{code}-{version}", lambda: _compile(description, progress))
-    return Language(
-        **vars(description), fingerprint=digest([version, repr(description)]), arrays=arrays
+    arrays = cached_arrays(
+        f"{description.code}-{version}", lambda: compile_shipped(description, progress)
     )
-
-
-def _compile(description: Description, progress: Progress) -> Arrays:
-    from proofer.engine.automaton import build
-
-    task = f"Compiling the {description.name} dictionary"
-    progress(task, 0)
-    entries = shipped_entries(description, task, progress)
-    progress(task, 0.6)
-    arrays = build(*entries)._asdict() | {"sample": as_array(entries.sample())}
-    progress(task, 1)
-    return arrays
+    fingerprint = digest([version, repr(description), installed_package(description)])
+    shipped = Language(
+        **vars(description), sources=(), fingerprint=fingerprint, shipped=arrays, arrays=arrays
+    )
+    return shipped.extended(user_sources(description.code), progress)

@@ -1,20 +1,20 @@
 """Which words go into a language's dictionary, by where its description says they come from."""
 
 from collections.abc import Sequence
-from importlib.machinery import PathFinder
-from pathlib import Path
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
-from proofer.engine.languages.cache import digest
-from proofer.engine.languages.description import Description
-from proofer.engine.languages.entries import COUNTED, Entries
+from proofer.engine.languages.additions import added_entries
+from proofer.engine.languages.cache import Arrays, as_array, as_words, digest
+from proofer.engine.languages.description import Description, package_folder
+from proofer.engine.languages.entries import ADDED, SAMPLE_SIZE, SUSPECT, Entries
 from proofer.engine.languages.inflection import inflected_entries
-from proofer.engine.languages.published import published_entries, read_frequencies
+from proofer.engine.languages.published import counted_entries, published_entries
 from proofer.engine.languages.sources import Source
 from proofer.progress import Progress
 
-_RECIPE = "1"  # raise it when the same data would compile to something else
+_RECIPE = "2"  # raise it when the same data would compile to something else
 _COMMON_WORDS = 20_000
 _DEAREST_COMMON_FORM = 12.5
 
@@ -27,24 +27,54 @@ def version_of(description: Description, sources: Sequence[Source] = ()) -> str:
     return digest([*parts, *(part for source in sources for part in (source.kind, source.data))])
 
 
-def shipped_entries(description: Description, task: str, progress: Progress) -> Entries:
+def compile_shipped(description: Description, progress: Progress) -> Arrays:
+    task = f"Compiling the {description.name} dictionary"
+    progress(task, 0)
     if description.origins.grammar:
-        return inflected_entries(description)
-    return published_entries(description, task, progress)
+        entries = inflected_entries(description)
+    elif description.origins.has_words:
+        entries = published_entries(description, task, progress)
+    else:
+        entries = Entries.joined([])
+    progress(task, 0.6)
+    from proofer.engine.automaton import build_packed
+
+    arrays = build_packed(*entries)._asdict() | {"sample": as_array(entries.sample())}
+    progress(task, 1)
+    return arrays
+
+
+def compile_added(
+    description: Description, shipped: Arrays, sources: Sequence[Source], progress: Progress
+) -> Arrays:
+    task = f"Adding your dictionaries to {description.name}"
+    progress(task, 0)
+    from proofer.engine.automaton import Automaton, build_packed
+    from proofer.engine.languages.union import union
+
+    entries = added_entries(sources, alone=not description.origins.has_words)
+    progress(task, 0.5)
+    words = union(Automaton(*map(shipped.__getitem__, Automaton._fields)), build_packed(*entries))
+    words.tags[words.tags & ADDED > 0] &= 0xFF ^ SUSPECT
+    # The user's words and the shipped ones take turns, so that any head of the sample has both.
+    turns = chain.from_iterable(zip_longest(as_words(shipped["sample"]), entries.sample()))
+    sample = islice(dict.fromkeys(filter(None, turns)), SAMPLE_SIZE)
+    progress(task, 1)
+    return words._asdict() | {"sample": as_array(sample)}
 
 
 def common_entries(description: Description, sources: Sequence[Source]) -> Entries:
     """Enough words to tell the language from others, found without compiling it."""
     if description.origins.grammar:
-        return inflected_entries(description, _DEAREST_COMMON_FORM)
-    frequencies = read_frequencies(description, "small") if description.origins.frequencies else {}
-    words = list(frequencies)[:_COMMON_WORDS]
-    costs = -np.log([frequencies[word] for word in words])
-    return Entries(words, costs, np.full(len(words), COUNTED, np.uint8))
+        entries = inflected_entries(description, _DEAREST_COMMON_FORM)
+    elif description.origins.frequencies:
+        entries = counted_entries(description, "small")
+    else:
+        entries = added_entries(sources, alone=True)
+    return entries.take(np.argsort(entries.costs, kind="stable")[:_COMMON_WORDS])
 
 
 def _release(package: str) -> str:
-    """The name of its metadata folder, which is found far sooner than `importlib.metadata` loads."""
-    spec = PathFinder.find_spec(package)
-    beside = Path(spec.origin).parents[1].glob(f"{package}-*-info") if spec and spec.origin else ()
+    """The name of its metadata folder, found far sooner than `importlib.metadata` loads."""
+    beside = package_folder(package).parent.glob(f"{package}-*-info")
     return " ".join(sorted(path.name for path in beside))

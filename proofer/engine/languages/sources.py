@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from proofer.engine.languages.description import user_folder
 
-KINDS = ("words", "names", "abbreviations", "text", "hunspell", "hfstol")
+LIST_KINDS = ("words", "names", "abbreviations")
+ANALYSER_KINDS = ("hunspell", "hfstol")
+KINDS = (*LIST_KINDS, "text", *ANALYSER_KINDS)
 
 
 class Source(NamedTuple):

@@ -1,51 +1,53 @@
 """Frequency lists hold OCR errors and typing slips. Most lie one edit from a far commoner word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from proofer.engine.arrays import Array
+from proofer.engine.languages.entries import Entries
+from proofer.engine.strings import Packed
 
-_RATIO = 100
+_GAP = np.log(100) - 1e-9
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _SIEVE_SHIFT = np.uint64(40)
 
 
-def overshadowed(words: Sequence[str], frequencies: Array, asked: Array) -> Array:
-    """For each of the rows `asked`, whether a word one edit away is 100 times as frequent."""
-    common = np.flatnonzero(frequencies >= _RATIO * frequencies.min())
-    tables = list(_patterns([words[row] for row in common.tolist()]))
-    verdicts = np.zeros(len(asked), np.bool_)
+def overshadowed(asked: Entries, among: Entries) -> Array:
+    """For each word asked about, whether a word one edit away is 100 times as frequent."""
+    verdicts = np.zeros(len(asked.costs), np.bool_)
+    common = among.take(np.flatnonzero(among.costs <= asked.costs.max(initial=0) - _GAP))
+    tables = list(_patterns(common.words))
     if not tables:
         return verdicts
     keys = np.concatenate([table.ravel() for _, table in tables])
-    heights = np.concatenate([frequencies[common[rows]].repeat(t.shape[1]) for rows, t in tables])
-    order = np.lexsort((-heights, keys))
-    keys, heights = keys[order], heights[order]
+    costs = np.concatenate([common.costs[rows].repeat(table.shape[1]) for rows, table in tables])
+    order = np.argsort(keys)
+    keys, firsts = np.unique(keys[order], return_index=True)
+    cheapest = np.minimum.reduceat(costs[order], firsts)
     sieve = np.zeros(1 << (64 - int(_SIEVE_SHIFT)), np.bool_)
     sieve[keys >> _SIEVE_SHIFT] = True
 
-    for rows, table in _patterns([words[row] for row in asked.tolist()]):
+    for rows, table in _patterns(asked.words):
         row, column = np.nonzero(sieve[table >> _SIEVE_SHIFT])
         wanted, row = table[row, column], rows[row]
         place = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-        found = (keys[place] == wanted) & (heights[place] >= _RATIO * frequencies[asked[row]])
-        verdicts[row[found]] = True
+        verdicts[row[(keys[place] == wanted) & (cheapest[place] <= asked.costs[row] - _GAP)]] = True
     return verdicts
 
 
-def _patterns(words: list[str]) -> Iterator[tuple[Array, Array]]:
+def _patterns(words: Packed) -> Iterator[tuple[Array, Array]]:
     """By length, the hashes of each word with a blank over any letter or in any gap.
 
     Two words are one edit apart just when they share such a pattern.
     """
-    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    lengths = np.diff(words.offsets)
     for length in np.unique(lengths).tolist():
         rows = np.flatnonzero(lengths == length)
-        letters = np.array([words[row] for row in rows.tolist()]).view(np.uint32)
+        letters = words.chars[words.offsets[rows, None] + np.arange(length)]
         powers = np.cumprod(np.full(length + 1, _BASE))
         heads = np.zeros((len(rows), length + 1), np.uint64)
-        np.cumsum(letters.reshape(-1, length) * powers[:-1], axis=1, out=heads[:, 1:])
+        np.cumsum(letters * powers[:-1], axis=1, out=heads[:, 1:])
         tails = heads[:, -1:] - heads
         covered = heads[:, :-1] + tails[:, 1:] + powers[:-1]
         spread = heads + tails * _BASE + powers

@@ -1,0 +1,77 @@
+"""The words of the user's dictionaries, and how likely each is."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from proofer.engine.arrays import Array
+from proofer.engine.languages.analysers import hunspell_forms
+from proofer.engine.languages.entries import (
+    ADDED,
+    CAPITAL,
+    COUNTED,
+    LOWER,
+    Entries,
+    keyed,
+    words_in,
+)
+from proofer.engine.languages.sources import LIST_KINDS, Source
+
+# A short text or list says little, so its counts are set against this much unseen text.
+_UNSEEN_BESIDE_A_DICTIONARY = 100_000
+_UNSEEN_ALONE = 1_000
+_LISTED_RARITY = 5  # a word with no count, against one that was counted once
+_MOST_HUNSPELL_FORMS = 2_000_000
+
+
+def added_entries(sources: Sequence[Source], alone: bool) -> Entries:
+    """`alone` says that the language has no other words."""
+    unseen = _UNSEEN_ALONE if alone else _UNSEEN_BESIDE_A_DICTIONARY
+    # Texts are pooled, so that many small ones weigh as much as one large one.
+    counts = Counter(
+        word
+        for source in sources
+        if source.kind == "text"
+        for word in words_in(source.data.decode())
+    )
+    parts = [_counted(counts, unseen)]
+    for source in sources:
+        if source.kind == "hunspell":
+            parts.append(
+                _listed(list(islice(hunspell_forms(source), _MOST_HUNSPELL_FORMS)), unseen)
+            )
+        elif source.kind in LIST_KINDS:
+            rows = [line.partition("\t") for line in source.data.decode().splitlines()]
+            counts = Counter({word: float(count) for word, _, count in rows if count})
+            listed = [word for word, _, count in rows if not count]
+            for part in _counted(counts, unseen), _listed(listed, unseen):
+                if source.kind == "names":
+                    part.tags[:] = part.tags & COUNTED | CAPITAL | ADDED
+                parts.append(part)
+    return Entries.joined(parts)
+
+
+def _counted(counts: Counter[str], unseen: int) -> Entries:
+    words = list(counts)
+    keys = list(map(keyed, words))
+    # "The" and "the" are one word, and share their counts.
+    totals: Counter[str] = Counter()
+    for key, count in zip(keys, counts.values(), strict=True):
+        totals[key] += count
+    costs = np.log((counts.total() + unseen) / np.array([totals[key] for key in keys], float))
+    entries = Entries.of(keys, costs, ADDED | COUNTED)
+    entries.tags[:] |= _cases(words)
+    return entries
+
+
+def _listed(words: list[str], unseen: int) -> Entries:
+    costs = np.full(len(words), np.log(_LISTED_RARITY * (len(words) + unseen)))
+    entries = Entries.of(list(map(keyed, words)), costs, ADDED)
+    entries.tags[:] |= _cases(words)
+    return entries
+
+
+def _cases(words: list[str]) -> Array:
+    return np.array([LOWER if word == word.lower() else CAPITAL for word in words], np.uint8)

@@ -1,0 +1,117 @@
+"""Morphological analysers, each reduced to one question: is this a word?"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from proofer.engine.languages.description import Description
+from proofer.engine.languages.grammar import load_grammar
+from proofer.engine.languages.sources import Source
+from proofer.errors import ProoferError
+
+Analyser = Callable[[str], bool]
+
+_HFST_PATIENCE = 1.0  # seconds a word, since a transducer may loop
+
+
+def installed_package(description: Description) -> str:
+    """The optional package that analyses this language, if there is one and it is installed."""
+    package = description.analyser_package
+    return package if package in _PACKAGES and find_spec(package) else ""
+
+
+def shipped_analysers(description: Description) -> Iterator[Analyser]:
+    if description.origins.grammar:
+        grammar = load_grammar(description.origins.grammar)
+        yield lambda word: grammar.accepts(word.lower())
+    if package := installed_package(description):
+        yield _PACKAGES[package]()
+
+
+def added_analyser(source: Source) -> Analyser:
+    if source.kind == "hunspell":
+        analyser: Analyser = _hunspell(source).lookup
+    else:
+        import pyhfst
+
+        with _unpacked(source, {"a.hfstol": source.data}) as folder:
+            transducer = pyhfst.HfstInputStream(folder / "a.hfstol").read()
+            transducer.lookup("a", _HFST_PATIENCE)
+
+        def analyser(word: str) -> bool:
+            return bool(transducer.lookup(word, _HFST_PATIENCE))
+
+    return lambda word: analyser(word) or analyser(word.capitalize())
+
+
+def hunspell_forms(source: Source) -> Iterator[str]:
+    """The stems, then each with one suffix or prefix. Longer chains are left to the analyser."""
+    dictionary = _hunspell(source)
+    rules = dictionary.aff
+    entries = [
+        entry
+        for entry in dictionary.dic.words
+        if entry.flags.isdisjoint({rules.FORBIDDENWORD, rules.ONLYINCOMPOUND})
+    ]
+    forbidden = {entry.stem for entry in dictionary.dic.words if rules.FORBIDDENWORD in entry.flags}
+    unfinished = {rules.NEEDAFFIX, rules.ONLYINCOMPOUND, rules.CIRCUMFIX}
+    yield from (entry.stem for entry in entries if rules.NEEDAFFIX not in entry.flags)
+    for entry in entries:
+        stem = entry.stem
+        for flag in sorted(entry.flags):
+            forms = [
+                stem.removesuffix(affix.strip) + affix.add
+                for affix in rules.SFX.get(flag, ())
+                if stem.endswith(affix.strip) and unfinished.isdisjoint(affix.flags)
+                if affix.cond_regexp.search(stem)
+            ] + [
+                affix.add + stem.removeprefix(affix.strip)
+                for affix in rules.PFX.get(flag, ())
+                if stem.startswith(affix.strip) and unfinished.isdisjoint(affix.flags)
+                if affix.cond_regexp.search(stem)
+            ]
+            yield from (form for form in forms if form not in forbidden)
+
+
+@cache
+def _hunspell(source: Source) -> Any:
+    from spylls.hunspell import Dictionary
+
+    affixes, _, stems = source.data.partition(b"\0")
+    with _unpacked(source, {"a.aff": affixes, "a.dic": stems}) as folder:
+        return Dictionary.from_files(str(folder / "a"))
+
+
+@contextmanager
+def _unpacked(source: Source, files: dict[str, bytes]) -> Iterator[Path]:
+    """Both libraries read only files, and fail in many ways on a damaged one."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for name, data in files.items():
+            Path(folder, name).write_bytes(data)
+        try:
+            yield Path(folder)
+        except Exception as error:
+            raise ProoferError(
+                f"{source.name} is not a whole {source.kind} dictionary ({error!r:.80}). "
+                "Add an undamaged copy."
+            ) from error
+
+
+def _voikko() -> Analyser:
+    import pyvoikko
+
+    return lambda word: bool(pyvoikko.analyse(word) or pyvoikko.analyse(word.capitalize()))
+
+
+def _pymorphy() -> Analyser:
+    import pymorphy3
+
+    analyser: Analyser = pymorphy3.MorphAnalyzer().word_is_known
+    return analyser
+
+
+_PACKAGES = {"pyvoikko": _voikko, "pymorphy3": _pymorphy}
