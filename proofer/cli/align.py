@@ -1,0 +1,31 @@
+"""`proofer align`: the first stage of the SCF pipeline."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from proofer.cli import options, pipeline
+
+
+@click.command()
+@click.argument("paths", metavar="OCR [OCR...] TRUTH", nargs=-1, type=options.PATH)
+@options.second
+@options.encoding
+@click.option("--dtd", is_flag=True, help="Print the DTD of SCF instead.")
+def command(paths: tuple[Path, ...], second: Path | None, encoding: str | None, dtd: bool) -> None:
+    """Align OCR with its ground truth by token, and print SCF XML.
+
+    Give files, or folders whose files share their names. Further OCR inputs are other engines'
+    readings. One folder will do if it holds <doc>.ocr.txt and <doc>.gt.txt.
+    """
+    from proofer.workbench import scf
+    from proofer.workbench.records import aligned
+
+    if dtd:
+        click.echo(scf.DTD.read_bytes(), nl=False)
+    elif not paths:
+        raise click.UsageError("Name the OCR and its ground truth.")
+    else:
+        sheets = pipeline.sheets(paths, encoding, second)
+        scf.write(sys.stdout.buffer, {}, (record for sheet in sheets for record in aligned(sheet)))

@@ -1,0 +1,92 @@
+"""What the workbench's commands share: their input, their engine and their tables."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from proofer.cli import one_line, options
+from proofer.errors import ProoferError
+from proofer.progress import Progress
+
+if TYPE_CHECKING:
+    from proofer.engine.corrector import Engine
+    from proofer.workbench.records import Record
+    from proofer.workbench.scf import Stream
+    from proofer.workbench.sheets import Sheet
+
+scf_file = click.argument("file", metavar="[SCF]", required=False, type=options.PATH)
+scf_or_pairs = click.argument("paths", metavar="[SCF | OCR TRUTH]", nargs=-1, type=options.PATH)
+
+
+def names_scf(paths: Sequence[Path]) -> bool:
+    """Whether `paths` mean SCF, in a file or on standard input, and not OCR with its truth."""
+    if len(paths) != 1 or not paths[0].is_file():
+        return not paths or [*map(str, paths)] == ["-"]
+    with paths[0].open("rb") as file:
+        return b"<SCF" in file.read(4096).replace(b"\0", b"")
+
+
+@contextmanager
+def reading(path: Path | None = None) -> Iterator["Stream"]:
+    from proofer.workbench import scf
+
+    if path and str(path) != "-":
+        with path.open("rb") as file:
+            yield scf.read(file, str(path))
+    elif sys.stdin.isatty():
+        raise ProoferError("There is no input. Name it, or pipe in `proofer align OCR TRUTH`.")
+    else:
+        yield scf.read(sys.stdin.buffer, "Standard input")
+
+
+def sheets(
+    paths: Sequence[Path], encoding: str | None, other: Path | None = None
+) -> Iterator["Sheet"]:
+    """`other` is one more reading, which comes last among each sheet's others."""
+    from proofer.workbench.sheets import read_sheets, with_reading
+
+    def warn(message: str) -> None:
+        click.echo(f"Warning: {one_line(message)}", err=True)
+
+    found = read_sheets(paths, warn, encoding)
+    return with_reading(list(found), other, warn, encoding) if other else found
+
+
+def start_engine(
+    records: Iterable["Record"], language: str | None, model: Path | None, progress: Progress
+) -> "Engine":
+    from proofer.engine.corrector import Engine
+    from proofer.engine.languages import detect_language
+    from proofer.engine.model import Model
+    from proofer.workbench.records import ocr_text
+
+    trained = Model.load(model) if model else None
+    language = language or (trained.language if trained else detect_language(ocr_text(records)))
+    return Engine(language, trained, progress=progress)
+
+
+def print_json(report: object) -> None:
+    click.echo(json.dumps(report, indent=2))
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
+    """The first `left` columns are text, and the others figures. A blank line follows."""
+    from rich.cells import cell_len
+
+    def line(cells: Sequence[str]) -> str:
+        pads = [" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=False)]
+        padded = [
+            cell + pad if column < left else pad + cell
+            for column, (cell, pad) in enumerate(zip(cells, pads, strict=True))
+        ]
+        return "  ".join(padded).rstrip()
+
+    table = [[*map(one_line, row), *[""] * (len(heading) - len(row))] for row in [heading, *rows]]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    click.secho(line(table[0]), bold=True)
+    click.echo("".join(f"{line(row)}\n" for row in table[1:]))

@@ -1,0 +1,76 @@
+"""`proofer tune`: the tuning screen, on ground truth or on a project."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from proofer.cli import options, pipeline
+from proofer.cli.review import require_terminal
+from proofer.errors import ProoferError
+
+if TYPE_CHECKING:
+    from proofer.workbench.tuning import Bench
+
+
+@click.command()
+@click.argument("paths", metavar="[STORE | OCR TRUTH]", nargs=-1, type=options.PATH)
+@click.option(
+    "--store", type=options.PATH, metavar="FILE", help="Tune on this project's decisions."
+)
+@click.option(
+    "--out", type=options.PATH, metavar="FILE", help="The model to save to. --model if absent."
+)
+@options.language
+@options.model
+@options.second
+@options.encoding
+def command(
+    paths: tuple[Path, ...],
+    store: Path | None,
+    out: Path | None,
+    language: str | None,
+    model: Path | None,
+    second: Path | None,
+    encoding: str | None,
+) -> None:
+    """Move the threshold and the scores' weights, and watch what becomes of the errors.
+
+    On ground truth, given as `proofer align` takes it, the setting is saved in a model. On a
+    project's decisions, it is saved in the project.
+    """
+    from proofer.engine.model import Model
+    from proofer.project import open_project
+    from proofer.project.store import is_store
+    from proofer.workbench.records import aligned
+    from proofer.workbench.tuning import on_decisions, on_ground_truth
+
+    if len(paths) == 1 and not store and is_store(paths[0]):
+        store, paths = paths[0], ()
+    if bool(store) == bool(paths):
+        raise click.UsageError("Name either a project's store, or OCR and its ground truth.")
+    if store:
+        if out or model:
+            raise ProoferError("A project keeps its own setting. Leave out --out and --model.")
+        with options.progress_bar() as progress:
+            project = open_project(store=store, progress=progress)
+        with project:
+            _show(on_decisions(project))
+        return
+    if out and out.exists():
+        Model.load(out)  # refuses to overwrite anything else
+    sheets = list(pipeline.sheets(paths, encoding, second))
+    require_terminal()
+    records = [record for sheet in sheets for record in aligned(sheet)]
+    with options.progress_bar() as progress:
+        engine = pipeline.start_engine(records, language, model, progress)
+        bench = on_ground_truth(engine, records, sheets, paths[0].name, out or model)
+    _show(bench)
+
+
+def _show(bench: "Bench") -> None:
+    from proofer.screens.base import BaseApp
+    from proofer.screens.tuning import TuningScreen
+
+    require_terminal()
+    BaseApp(TuningScreen(bench)).run()

@@ -1,0 +1,124 @@
+"""A text as records: each a token of the OCR, or the few that belong together, with its truth."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from proofer.engine.alignment import Link, align
+from proofer.workbench.measures import LINE_END_HYPHEN
+from proofer.workbench.sheets import Sheet
+
+
+class Option(NamedTuple):
+    """A candidate for the whole of a record."""
+
+    text: str
+    scores: dict[str, float]
+    source: int = -1  # its place among the candidates of the analysis that proposed it
+
+
+@dataclass(slots=True)
+class Record:
+    ocr: str
+    truth: str
+    address: int = 0  # where `ocr` starts in its document's text
+    gap: str = " "  # the white space before it
+    document: str = ""
+    page: int = 1
+    font: str | None = None
+    others: tuple[str, ...] = ()  # what each further engine read here
+    in_lexicon: bool | None = None
+    truth_in_lexicon: bool | None = None
+    doubt: float | None = None
+    number: bool = False  # never changed automatically
+    options: list[Option] | None = None  # None until candidates have been looked for
+    foreign: dict[str, str] = field(default_factory=dict)  # other programs' attributes
+
+
+def aligned(sheet: Sheet) -> list[Record]:
+    """The records of one file. A word broken at a line end is one record."""
+    document = sheet.document
+    text = document.text
+    links = _with_whole_words(align(text, sheet.truth), text, sheet.truth)
+    readings = [_reading_by_link(links, text, other) for other in sheet.others]
+    page_starts = [page.start for page in document.pages]
+    word_ends = [word.end for word in document.words]
+    records = []
+    done = 0
+    for place, (start, end, true_start, true_end) in enumerate(links):
+        word = bisect_right(word_ends, start)
+        records.append(
+            Record(
+                text[start:end],
+                sheet.truth[true_start:true_end],
+                start,
+                text[done:start],
+                sheet.name,
+                max(1, bisect_right(page_starts, start)),
+                document.words[word].font if word < len(word_ends) and start < end else None,
+                tuple(reading[place] for reading in readings),
+            )
+        )
+        done = end
+    return records
+
+
+def _with_whole_words(links: list[Link], text: str, truth: str) -> list[Link]:
+    resumed, truly_resumed = (
+        {hyphen.end() for hyphen in LINE_END_HYPHEN.finditer(side)} for side in (text, truth)
+    )
+    whole: list[Link] = []
+    for link in links:
+        last = whole[-1] if whole else None
+        if (
+            last
+            and (link.start in resumed or link.other_start in truly_resumed)
+            and all(map(_is_paired, (last, link)))
+        ):
+            whole[-1] = Link(last.start, link.end, last.other_start, link.other_end)
+        else:
+            whole.append(link)
+    return whole
+
+
+def _is_paired(link: Link) -> bool:
+    return link.start < link.end and link.other_start < link.other_end
+
+
+def _reading_by_link(links: list[Link], text: str, other: str) -> list[str]:
+    """Another reading of `text`, shared out among its links with nothing left over."""
+    places = [place for place, link in enumerate(links) if link.start < link.end] or [0]
+    starts = [links[place].start for place in places] if links else []
+    parts: list[list[str]] = [[] for _ in links]
+    for link in align(text, other) if links else ():
+        if part := other[link.other_start : link.other_end]:
+            parts[places[max(0, bisect_right(starts, link.start) - 1)]].append(part)
+    return [" ".join(part) for part in parts]
+
+
+def joined(records: Sequence[Record]) -> Record:
+    """One record in the place of several neighbours."""
+    first = records[0]
+    if len(records) == 1:
+        return replace(first)
+    return replace(
+        first,
+        ocr=ocr_text(records)[len(first.gap) :],
+        truth=spaced(record.truth for record in records),
+        others=tuple(map(spaced, zip(*(record.others for record in records), strict=False))),
+        options=None,
+    )
+
+
+def ocr_text(records: Iterable[Record]) -> str:
+    return "".join(record.gap + record.ocr for record in records)
+
+
+def spaced(parts: Iterable[str]) -> str:
+    return " ".join(filter(None, parts))
+
+
+def by_document(records: Iterable[Record]) -> Iterator[list[Record]]:
+    return (list(group) for _, group in groupby(records, lambda record: record.document))

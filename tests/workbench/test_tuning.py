@@ -1,0 +1,83 @@
+import pytest
+
+from proofer import open_project
+from proofer.engine.corrector import Engine
+from proofer.engine.model import Model
+from proofer.errors import ProoferError
+from proofer.screens.base import BaseApp
+from proofer.screens.tuning import ROWS, TuningScreen
+from proofer.workbench.records import aligned
+from proofer.workbench.sheets import read_sheets
+from proofer.workbench.trial import Setting, Verdict
+from proofer.workbench.tuning import on_decisions, on_ground_truth
+
+
+@pytest.fixture
+def bench_for(pair):
+    def bench_for(out, model=None):
+        sheets = list(read_sheets(pair, pytest.fail))
+        return on_ground_truth(Engine("en", model), aligned(sheets[0]), sheets, "mill", out)
+
+    return bench_for
+
+
+def shown(app):
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+async def test_tune_find_the_optimum_look_at_a_class_and_save(bench_for, tmp_path):
+    screen = TuningScreen(bench_for(tmp_path / "mill.model"))
+    app = BaseApp(screen)
+    async with app.run_test(size=(80, 24)) as pilot:
+        at_first = screen.left
+        await pilot.press(*["shift+left"] * 20)
+        assert screen.setting.threshold == 0.01
+        assert "not saved" in shown(app)
+        await pilot.press("o")
+        assert screen.left <= at_first
+        assert f"9 → {screen.left}" in shown(app)
+        await pilot.press(*["down"] * (ROWS.index(Verdict.CORRECTED) - 1), "enter")
+        assert "His daugliter [daughter] brought" in shown(app)
+        await pilot.press("escape", "home", "down", "right", "s")
+    saved = Model.load(tmp_path / "mill.model")
+    assert (saved.threshold, saved.weights) == screen.setting
+    assert saved.weights["similarity"] != 0
+
+
+async def test_an_unsaved_setting_is_not_left_by_one_key(bench_for):
+    app = BaseApp(TuningScreen(bench_for(None)))
+    async with app.run_test() as pilot:
+        await pilot.press("left", "s", "q")
+        assert "again leaves it" in shown(app)
+        assert "--out FILE" in next(iter(app._notifications)).message
+
+
+def test_a_saved_model_gives_the_probabilities_that_were_on_the_screen(bench_for, tmp_path):
+    bench = bench_for(tmp_path / "mill.model")
+    weights = {**bench.saved.weights, "frequency": -0.3, "context": 0.2}
+    bench.save(Setting(0.5, weights))
+    again = bench_for(None, Model.load(tmp_path / "mill.model"))
+    assert again.saved == bench.saved
+    expected = bench.trial.rank(bench.scoring(weights)).score
+    assert again.trial.rank(again.scoring(weights)).score == pytest.approx(expected, abs=1e-4)
+    assert expected != pytest.approx(
+        bench.trial.rank(bench.scoring(dict.fromkeys(weights, 0))).score
+    )
+
+
+def test_a_project_is_tuned_on_what_was_shown_before_each_answer(pair, tmp_path):
+    with open_project([pair[0]], tmp_path / "mill.proofer", "en") as project:
+        with pytest.raises(ProoferError, match="nothing to tune on"):
+            on_decisions(project)
+        item = project.item_at(0, project.documents[0].text.index("daugliter"))
+        project.decide(item, item.text)
+        bench = on_decisions(project)
+        ranking = bench.trial.rank(bench.scoring(bench.saved.weights))
+        assert ranking.score == pytest.approx([item.candidates[0].probability], abs=1e-3)
+        assert bench.trial.verdicts(ranking, 0.01).tolist() == [Verdict.INFELICITOUS_CORRECTION]
+        bench.save(bench.saved._replace(threshold=0.93))
+        assert project.tuning[0] == 0.93
+
+
+def test_tune_will_not_save_over_a_file_that_is_no_model(run, pair):
+    assert "not a proofer model" in run("tune", *pair, "--out", pair[1], refused=True)
