@@ -19,6 +19,7 @@ from proofer.screens.field import Aids, Field, Typing
 from proofer.screens.keys import (
     LAYOUTS,
     Command,
+    grouped,
     key_name,
     on_latin_keyboard,
     read_remapping,
@@ -28,7 +29,8 @@ from proofer.screens.text import MUTED, styled
 from proofer.screens.theme import DARK, LIGHT
 from proofer.screens.widgets import Bar, KeyBar
 
-EVERYWHERE = (
+EVERYWHERE = grouped(
+    "Everywhere",
     Command("back", "q escape", "Go back; from the first screen, quit", "back"),
     Command("quit", "ctrl+q ctrl+c", "Quit; every decision is already saved"),
     Command("palette", "ctrl+p :", "Find a command by name"),

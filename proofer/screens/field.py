@@ -8,10 +8,11 @@ import regex
 from textual.content import Content
 from textual.widget import Widget
 
-from proofer.screens.keys import Command, key_label
+from proofer.screens.keys import Command, grouped, key_label
 from proofer.screens.text import KEY, MUTED, Part, styled
 
-COMMANDS = (
+COMMANDS = grouped(
+    "While typing in a field",
     Command("submit", "enter", "Confirm what is typed", "confirm"),
     Command("complete", "tab", "Take the next completion", "complete"),
     Command("special", "f2 f3 f4 f5 f6 f7 f8 f9", "Type a special character", numbered=True),
@@ -130,7 +131,7 @@ class Field(Widget):
 
     def changed(self) -> None:
         prefix = self.typing.text[self.typing.before(r"\w+") : self.typing.cursor]
-        self._completions = self.aids.complete(prefix) if self.aids and prefix else ()
+        self._completions = self.aids.complete(prefix) if self.aids else ()
         self._taken = -1
         self.refresh(layout=len(self.typing.text) >= self.size.width // 2 or self.size.height > 3)
 

@@ -54,6 +54,7 @@ class Command(NamedTuple):
     title: str
     hint: str = ""  # a word or two for the footer, which leaves out commands that have none
     numbered: bool = False  # the action is told which of the keys was pressed, from 0
+    group: str = ""  # the heading under which the help lists it
 
     @property
     def label(self) -> str:
@@ -64,6 +65,10 @@ class Command(NamedTuple):
     @property
     def labels(self) -> str:
         return self.label if self.numbered else " ".join(map(key_label, self.keys.split()))
+
+
+def grouped(group: str, *commands: Command) -> tuple[Command, ...]:
+    return tuple(command._replace(group=group) for command in commands)
 
 
 def key_label(key: str) -> str:

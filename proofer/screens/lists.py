@@ -1,6 +1,7 @@
 """Screens that are a list with a cursor: their base, the menu and the list of keys."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -8,11 +9,12 @@ from textual.content import Content
 
 from proofer.screens.base import EVERYWHERE, BaseScreen, Choice
 from proofer.screens.field import Typing
-from proofer.screens.keys import Command, keys_file
+from proofer.screens.keys import Command, grouped, keys_file
 from proofer.screens.text import KEY, MUTED, spread, styled
 from proofer.screens.widgets import Lines, Rows
 
-MOVES = (
+MOVES = grouped(
+    "Moving about",
     Command("down", "down n", "Next row"),
     Command("up", "up p", "Previous row"),
     Command("page_down", "pagedown", "A screenful down"),
@@ -150,16 +152,12 @@ class Menu(ListScreen):
 class Help(ListScreen):
     """Every key of the screen that asked, with the name by which to remap it."""
 
-    DEFAULT_CSS = "Help Rows { margin-top: 1; }"
-
     def __init__(self, asker: BaseScreen) -> None:
         super().__init__()
-        self.entries: list[Command | str] = [
-            *asker.commands,
-            "",
-            "While typing in a field",
-            *asker.field_commands,
-        ]
+        self.entries: list[Command | str] = []
+        every = [*asker.commands, *asker.field_commands]
+        for group, commands in groupby(every, key=lambda command: command.group):
+            self.entries += [group or "On this screen", *commands, ""]
         self.rows.count = len(self.entries)
 
     def on_mount(self) -> None:
@@ -170,7 +168,7 @@ class Help(ListScreen):
         entry = self.entries[index]
         if isinstance(entry, str):
             return styled((entry, "bold"))
-        keys = (f"{entry.labels:<14} ", KEY)
+        keys = (f"{entry.labels:<15} ", KEY)
         return spread(styled(keys, entry.title), styled((entry.name, MUTED)), min(width, 100))
 
     def action_help(self) -> None:

@@ -83,6 +83,7 @@ class Rows(Widget):
         super().__init__(id=id)
         self.draw, self.count, self.empty = draw, count, empty
         self.index = self._top = 0
+        self.spacing = 1  # the lines that a row takes
 
     def reset(self, count: int, index: int = 0) -> None:
         self.count = count
@@ -94,7 +95,7 @@ class Rows(Widget):
 
     @property
     def page(self) -> int:
-        return max(1, self.size.height)
+        return max(1, self.size.height // self.spacing)
 
     @property
     def in_view(self) -> range:
@@ -106,7 +107,8 @@ class Rows(Widget):
     def render(self) -> Content:
         if not self.count:
             return styled((f"  {self.empty}", MUTED))
-        return Content("\n").join(map(self._row, self.in_view))
+        rows = Content("\n" * self.spacing).join(map(self._row, self.in_view))
+        return Content("\n" * (self.spacing // 2)) + rows
 
     def _row(self, index: int) -> Content:
         width = max(1, self.size.width - 3)
@@ -116,8 +118,8 @@ class Rows(Widget):
         return styled("  ", row)
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) and self._top + offset.y < self.count:
-            self.move_to(self._top + offset.y)
+        if (index := self._top + event.y // self.spacing) < self.count:
+            self.move_to(index)
             self.post_message(self.Moved(chosen=event.chain > 1))
 
     def on_mouse_scroll_down(self) -> None:

@@ -1,0 +1,122 @@
+"""The panel beside the text: what is asked, and what each key would answer."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+
+from textual.content import Content
+from textual.widget import Widget
+
+from proofer.project import Item, State
+from proofer.screens.text import KEY, MUTED, counted, differences, percent, spread, styled
+from proofer.screens.wrapping import SIGNS
+
+DECIDED = (State.CORRECTED, State.KEPT, State.ILLEGIBLE)
+OPEN = (State.FLAGGED, State.DEFERRED)
+STYLES = {
+    State.PLAIN: "",
+    State.FLAGGED: "bold underline $warning",
+    State.DEFERRED: "underline $warning",
+    State.AUTOMATIC: "italic $primary",
+    State.CORRECTED: "bold $success",
+    State.KEPT: "$success",
+    State.ILLEGIBLE: "$error",
+}
+_HEADLINES = {
+    State.PLAIN: "Not flagged",
+    State.FLAGGED: "Doubtful",
+    State.DEFERRED: "Deferred",
+    State.AUTOMATIC: "Corrected automatically",
+    State.CORRECTED: "Corrected by you",
+    State.KEPT: "Kept by you",
+    State.ILLEGIBLE: "Marked illegible",
+}
+_KEY_WIDTH = 6
+
+
+def marked(text: str, state: State) -> Content:
+    """A word as the book view shows it."""
+    return styled((SIGNS.get(state, "") + text, STYLES[state]))
+
+
+class CandidatePanel(Widget):
+    DEFAULT_CSS = """
+    CandidatePanel {
+        width: 36%; min-width: 30; max-width: 48; height: 1fr; padding: 0 1;
+        background: $surface; text-wrap: nowrap; text-overflow: ellipsis;
+    }
+    """
+
+    def __init__(self, key_for: Callable[[str], str], pick_keys: Sequence[str]) -> None:
+        super().__init__()
+        self.key_for, self.pick_keys = key_for, pick_keys
+        self.subject: Item | Content = Content()
+
+    def show(self, subject: Item | Content) -> None:
+        """Show a question, or a notice when there is none."""
+        self.subject = subject
+        self.refresh()
+
+    def render(self) -> Content:
+        width, height = self.size
+        if isinstance(self.subject, Content):
+            return Content("\n") + self.subject
+        # Reasons give way first, from the last candidate up; then the last candidates do.
+        count = min(len(self.subject.candidates), len(self.pick_keys))
+        shapes = [(count, reasons) for reasons in range(count, 0, -1)]
+        for shape in [*shapes, *((fewer, 1) for fewer in range(count, 0, -1)), (1, 0)]:
+            lines = self._question(self.subject, *shape, width, roomy=height > 14)
+            if len(lines) <= height:
+                break
+        if (spare := height - len(lines) - 1) > 0:
+            legend = styled(
+                *(marked("doubtful", State.FLAGGED), "  "),
+                *(marked("auto", State.AUTOMATIC), "  "),
+                marked("yours", State.CORRECTED),
+            )
+            lines += [*[Content()] * spare, legend]
+        return Content("\n").join(lines)
+
+    def _question(
+        self, item: Item, count: int, reasons: int, width: int, roomy: bool
+    ) -> list[Content]:
+        gap = [Content()] * roomy
+        headline = "Random check: is it right?" if item.via == "check" else _HEADLINES[item.state]
+        places = counted(item.occurrences, "place") if item.occurrences > 1 else ""
+        word = styled((item.text, "bold"))
+        if item.current != item.text:
+            word = styled(word, (" → ", MUTED), marked(item.current, item.state))
+        elif item.candidates:
+            word = differences(item.text, item.candidates[0].text, "bold")
+        lines = [*gap, spread(styled((headline, MUTED)), styled((places, MUTED)), width), word]
+        for remark in (item.note and f"✎ {item.note}", "" if item.candidates else item.reason):
+            lines += [styled((line, MUTED)) for line in textwrap.wrap(remark, width, max_lines=3)]
+        lines += gap
+
+        chances = [item.keep, *(candidate.probability for candidate in item.candidates)]
+        other = 1 - sum(chances)
+
+        def answer(key: str, text: Content, chance: float | None) -> Content:
+            left = styled((key.ljust(_KEY_WIDTH - 1), KEY), " ", text)
+            style = "bold" if chance == max(other, *chances) else MUTED
+            return spread(left, styled(("" if chance is None else percent(chance), style)), width)
+
+        settled = item.state in DECIDED
+        for index, candidate in enumerate(item.candidates[:count]):
+            key = self.pick_keys[index] if index or settled else self.key_for("accept")
+            lines.append(answer(key, differences(candidate.text, item.text), candidate.probability))
+            if index < reasons:
+                reason = textwrap.wrap(candidate.reason, max(8, width - _KEY_WIDTH), max_lines=2)
+                lines += [styled((" " * _KEY_WIDTH + line, MUTED)) for line in reason]
+        if item.candidates:
+            lines += gap
+        key = self.key_for("keep" if item.candidates or settled else "accept")
+        keep = None if item.state is State.PLAIN and not item.candidates else item.keep
+        lines.append(answer(key, styled(("keep ", MUTED), item.text), keep))
+        lines.append(
+            answer(
+                self.key_for("edit"),
+                styled(("type another", MUTED)),
+                other if other > 0.01 else None,
+            )
+        )
+        return lines

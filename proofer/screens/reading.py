@@ -1,0 +1,281 @@
+"""The half of the review screen that shows the book and moves through it."""
+
+from bisect import bisect_right
+from typing import Literal
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+
+from proofer.errors import ProoferError
+from proofer.project import Item, Project, Span, State, concordance, statistics
+from proofer.screens.book import BookView
+from proofer.screens.candidates import DECIDED, CandidatePanel
+from proofer.screens.keys import key_label
+from proofer.screens.review_keys import DECIDING, MENDING
+from proofer.screens.sitting import ProjectScreen, Sitting
+from proofer.screens.text import KEY, MUTED, bar, counted, styled
+from proofer.screens.widgets import Bar
+
+Order = Literal["useful", "reading"]
+ANSWERS = {command.name for command in (*DECIDING, *MENDING)}
+
+
+class ReadingScreen(ProjectScreen):
+    """Only a key moves `item`, so a key always answers the question that the person saw."""
+
+    DEFAULT_CSS = """
+    ReadingScreen > Horizontal { height: 1fr; }
+    ReadingScreen > #status, ReadingScreen > #message { background: $surface; }
+    """
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(Sitting(project, self.go_near))
+        self.item: Item | None = None
+        self.place = project.pages()[0]._replace(end=0)  # stays put when there is no item
+        self.order: Order = "useful"
+        self.wandered = False  # the person, not the queue, chose the cursor's place
+        self.waiting = True
+        self.held: list[str] = []
+        self.sought = ""
+        picks = next(command for command in self.commands if command.name == "pick")
+        self.book = BookView(project)
+        self.panel = CandidatePanel(self.key_for, [key_label(key) for key in picks.keys.split()])
+        self.status = Bar("status")
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self.book, self.panel)
+        yield from self.scan_view()
+        yield self.status
+
+    def on_mount(self) -> None:
+        self.set_interval(0.05, self.poll)
+        self.poll()
+        self.redraw()
+
+    def on_screen_resume(self) -> None:
+        if self.item and self.seen != self.project.revision:
+            if self.wandered or self.project.item(self.item.span).state == self.item.state:
+                self.reload()
+            else:
+                self.advance()
+        self.redraw()
+
+    def poll(self) -> None:
+        try:
+            changed = self.project.poll()
+        except ProoferError as error:
+            self.complain(error)
+            self.waiting, self.held, changed = False, [], True
+        # The first findings are for the first pages only, which may be clean.
+        if (
+            self.waiting
+            and self.project.ready
+            and (self.project.next() or not self.project.starting)
+        ):
+            self.waiting = False
+            self._begin()
+            self.app.call_later(self._release)
+        elif changed and self.is_current:
+            self.redraw()
+        elif self.is_current:
+            self._draw_heading()
+            if self.waiting and not self.item:
+                self.panel.show(self._notice())
+
+    def _begin(self) -> None:
+        if self.item:  # the person has moved the cursor already
+            return self.redraw() if self.field.done else self.reload()
+        self.place = (bookmark := self.project.bookmark) or self.place
+        if bookmark and self.project.item(bookmark).state not in DECIDED:
+            return self.return_to(bookmark)
+        return self.advance()
+
+    async def press(self, key: str) -> bool:
+        """Answers typed before there is a question wait for it, and so does all that follows."""
+        found = None if self.field.done else self.look_up(key, self.commands)
+        name = found and found[0].name
+        early = self.waiting and not self.item and name in ANSWERS
+        if name == "quit" or not (early or self.held):
+            return await super().press(key)
+        self.held = [] if key == "escape" and self.waiting else [*self.held, key]
+        return True
+
+    async def _release(self) -> None:
+        keys, self.held = self.held, []
+        for key in keys:
+            await self.app.press(key)
+
+    def show(self, item: Item | None, wandered: bool = False) -> None:
+        self.item, self.wandered = item, wandered
+        self.place = item.span if item else self.place
+        self.book.show(item.span if item else None)
+        self._draw_frame()
+        if item and self.scan:
+            following = None if wandered else self.project.step(item, 1, self.order)
+            self.show_scan(item.span, ahead=[following.span] if following else [])
+
+    def go_to(self, span: Span | None) -> None:
+        if span:
+            self.show(self.project.item(span), wandered=True)
+
+    def reload(self) -> None:
+        if self.item:
+            self.show(self.project.item(self.item.span, self.item.via), self.wandered)
+
+    def return_to(self, span: Span) -> None:
+        """Go to a span, as the queue's question if it is one."""
+        question = self.project.next()
+        item = question if question and question.span == span else self.project.item(span)
+        self.show(item, item is not question and (self.wandered or item.state is State.PLAIN))
+
+    def advance(self) -> None:
+        if self.order == "useful":
+            self.show(self.project.next())
+        else:
+            self.show(self.project.step(self.item or self.place, 1, "reading"))
+
+    def redraw(self) -> None:
+        self.book.repaint()
+        self._draw_frame()
+
+    def _draw_frame(self) -> None:
+        self.seen = self.project.revision
+        self.panel.show(self.item or self._notice())
+        self._draw_heading()
+        summary = statistics.summary(self.project)
+        share = summary.decisions / max(1, summary.decisions + summary.flagged)
+        figures = f"{summary.decisions:,} decided"
+        if self.project.ready:
+            figures += f" · {summary.flagged:,} to go · {summary.automatic:,} automatic"
+        self.status.show(
+            styled(bar(share, max(8, self.size.width // 8), "$success"), " ", figures),
+            styled((f"threshold {summary.threshold:.2f}" if self.project.ready else "", MUTED)),
+        )
+
+    def _draw_heading(self) -> None:
+        page = f"page {self.book.page_of(self.place) + 1} of {len(self.book.pages)}"
+        order = "most useful first" if self.order == "useful" else "reading order"
+        busy = "learning… · " if self.project.working and self.project.ready else ""
+        detail = f"{page} · {self.project.language}" if self.project.ready else page
+        self.set_heading(self.project.store.stem, detail, busy + order)
+
+    def _notice(self) -> Content:
+        if self.waiting:
+            task, done = self.project.working or ("Starting", 0)
+            width = self.panel.size.width
+            lines = [*styled(task).wrap(width or 1), bar(done, width), styled()]
+            if self.held:
+                lines += [styled(f"{counted(len(self.held), 'key')} will follow.")]
+                lines += [styled(("Esc", KEY), " forgets them.")]
+            else:
+                lines += [styled(("You can read meanwhile.", MUTED))]
+            return Content("\n").join(lines)
+        headline = "No flags are left." if self.project.ready else "The engine has stopped."
+        steps = {}
+        if self.project.step(None):
+            headline, steps = "Learning found more flags.", {"next": "go to the first"}
+        steps |= {
+            "export": "export the text",
+            "automatic": "check automatic edits",
+            "sweep": "closing sweep",
+            "progress": "estimate what is left",
+            "right": "go to any word",
+        }
+        lines = [styled((self.key_for(name), KEY), f"  {step}") for name, step in steps.items()]
+        return Content("\n").join([styled((headline, "bold")), styled(), *lines])
+
+    def on_book_view_clicked(self, message: BookView.Clicked) -> None:
+        if not self.field.done:
+            self.go_near(Span(message.document, message.offset, message.offset))
+
+    def _step(self, by: int) -> None:
+        if item := self.project.step(self.item or self.place, by, self.order):
+            self.show(item)
+        else:
+            self.say("No flags are left.")
+
+    def action_next(self) -> None:
+        self._step(1)
+
+    def action_previous(self) -> None:
+        self._step(-1)
+
+    def action_order(self) -> None:
+        self.order = "reading" if self.order == "useful" else "useful"
+        self._draw_heading()
+        following = "in reading order" if self.order == "reading" else "most useful first"
+        self.say(f"Flags now come {following}.")
+
+    def action_right(self) -> None:
+        self.go_to(self.project.word_after(self.place)) if self.item else self.go_near(self.place)
+
+    def action_left(self) -> None:
+        self.go_to(self.project.word_before(self.place))
+
+    def go_near(self, span: Span) -> None:
+        self.show(self.project.item_at(span.document, span.start) or self.item, wandered=True)
+
+    def _move_rows(self, by: int) -> None:
+        for document, offset in self.book.beyond(self.place, by):
+            item = self.project.item_at(document, offset)
+            if item and item.span != self.place:
+                if abs(by) > 1:
+                    self.book.scroll_rows(by)
+                self.show(item, wandered=True)
+                return
+
+    def action_down(self) -> None:
+        self._move_rows(1)
+
+    def action_up(self) -> None:
+        self._move_rows(-1)
+
+    def action_page_down(self) -> None:
+        self._move_rows(max(2, self.book.size.height - 2))
+
+    def action_page_up(self) -> None:
+        self._move_rows(-max(2, self.book.size.height - 2))
+
+    def action_first(self) -> None:
+        self.go_near(self.book.pages[0])
+
+    def action_last(self) -> None:
+        last = self.book.pages[-1]
+        self.go_to(self.project.word_before(last._replace(start=last.end)))
+
+    def action_go_to_page(self) -> None:
+        self.ask(f"Go to page (1 to {len(self.book.pages)}, or a file's name)", self._go_to_page)
+
+    def _go_to_page(self, typed: str) -> None:
+        pages, names, typed = self.book.pages, self.project.names, typed.strip()
+        if typed.isdecimal() and 1 <= int(typed[:12]) <= len(pages):
+            self.go_near(pages[int(typed[:12]) - 1])
+        elif page := next((page for page in pages if typed in names[page.document]), None):
+            self.go_near(page) if typed else None
+        else:
+            self.say(f"There is no page {typed}.")
+
+    def action_search(self) -> None:
+        self.ask("Search", self._search, aids=self.sitting.aids)
+
+    def action_search_again(self) -> None:
+        self._search(self.sought) if self.sought else self.action_search()
+
+    def _search(self, text: str) -> None:
+        self.sought = text or self.sought
+        if not self.sought:
+            return
+        hits = concordance.find(self.project, self.sought, ignore_case=self.sought.islower())
+        if not hits:
+            self.say(f"“{self.sought}” is not in the book.")
+            return
+        index = bisect_right(hits, self.place[:2], key=lambda hit: hit.span[:2]) % len(hits)
+        self.go_near(hits[index].span)
+        key = self.key_for("search_again")
+        self.say(styled(f"Match {index + 1:,} of {len(hits):,}. ", (key, KEY), " finds the next."))
+
+    def leave(self) -> None:
+        """Remember the place, for the next sitting."""
+        if self.item:
+            self.project.bookmark = self.item.span

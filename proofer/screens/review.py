@@ -1,0 +1,295 @@
+"""The review screen: one key makes a decision and moves on."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from pathlib import Path
+
+from textual.content import Content
+
+from proofer.engine.findings import Confusion
+from proofer.project import Item, Outcome, Span, concordance, exports, sweep
+from proofer.screens import review_keys
+from proofer.screens.base import Choice
+from proofer.screens.candidates import DECIDED, OPEN
+from proofer.screens.hits import Checklist, Concordance, Notices
+from proofer.screens.reading import ReadingScreen
+from proofer.screens.sitting import change
+from proofer.screens.text import counted, safe, styled
+
+
+def on_item(action: Callable[..., None]) -> Callable[..., None]:
+    """Give an action the item under the cursor, and skip it if there is none."""
+
+    @wraps(action)
+    def run(screen: "ReviewScreen", *arguments: int) -> None:
+        if screen.item:
+            action(screen, screen.item, *arguments)
+        else:
+            screen.say("The cursor is on no word. The arrow keys go to any.")
+
+    return run
+
+
+class ReviewScreen(ReadingScreen):
+    SECTION = "review"
+    KEYS = review_keys.KEYS
+
+    def on_mount(self) -> None:
+        if failures := self.project.failures:
+            self.say(f"{counted(len(failures), 'page')} could not be read: {failures[0][1]}")
+        elif misfits := self.project.misfits():
+            lost = counted(len(misfits), "decision")
+            self.say(f"{lost} no longer fit. {self.key_for('palette')}, then “fit”, lists them.")
+
+    def _settle(self, item: Item, done: str | Content, outcome: Outcome) -> None:
+        """Report a decision and move on. Someone reading by hand is not sent to another page."""
+        self.report(done, outcome)
+        if self.wandered and not (self.order == "reading" and item.state in OPEN):
+            self.go_to(self.project.word_after(item.span) or item.span)
+        else:
+            self.advance()
+
+    def _decide(self, item: Item, text: str) -> None:
+        self._settle(item, change(item.text, text), self.project.decide(item, text))
+
+    @on_item
+    def action_accept(self, item: Item) -> None:
+        if item.state in DECIDED:
+            self.advance()
+        else:
+            self._decide(item, item.candidates[0].text if item.candidates else item.current)
+
+    @on_item
+    def action_pick(self, item: Item, index: int) -> None:
+        if index < len(item.candidates):
+            self._decide(item, item.candidates[index].text)
+        else:
+            self.say(f"This word has {counted(len(item.candidates), 'candidate')}.")
+
+    @on_item
+    def action_keep(self, item: Item) -> None:
+        self._decide(item, item.text)
+
+    def _type(
+        self, label: str, text: str, cursor: int | None, done: Callable[[str], object]
+    ) -> None:
+        self.book.show(self.place)
+        self.ask(label, done, text, cursor, self.sitting.aids, self.book.cursor_region())
+
+    @on_item
+    def action_edit(self, item: Item) -> None:
+        cursor = item.doubtful_letter if item.current == item.text else None
+        self._type("Edit", item.current, cursor, partial(self._decide, item))
+
+    def _everywhere(self, item: Item, text: str, outcome: Outcome) -> None:
+        places = f" in {counted(len(outcome.spans), 'place')}"
+        self._settle(item, styled(change(item.text, text), places), outcome)
+
+    @on_item
+    def action_accept_everywhere(self, item: Item) -> None:
+        if (text := _proposal(item)) == item.text:
+            self.say("There is no correction to accept.")
+        else:
+            self._everywhere(item, text, self.project.decide_everywhere(item, text))
+
+    @on_item
+    def action_keep_everywhere(self, item: Item) -> None:
+        self._everywhere(item, item.text, self.project.decide_everywhere(item, item.text))
+
+    @on_item
+    def action_add_word(self, item: Item) -> None:
+        outcome = self.project.add_to_dictionary(item)
+        self._settle(item, f"Added {item.text} to the dictionary", outcome)
+
+    @on_item
+    def action_edit_line(self, item: Item) -> None:
+        line = self.project.line(item.span.document, item.start)
+        text = self.project.text(*line)
+        column = len(self.project.text(line.document, line.start, item.start))
+
+        def done(typed: str) -> None:
+            if typed != text:
+                self.report("Line edited", self.project.retype(line, typed))
+                self.go_near(item.span)
+
+        self._type("Edit the line", text, column, done)
+
+    @on_item
+    def action_join(self, item: Item) -> None:
+        after = self.project.word_after(item.span)
+        if not after or after.document != item.span.document:
+            self.say("No word follows in this file.")
+            return
+        both = item.span._replace(end=after.end)
+        text = self.project.text(*both)
+        joined = item.current + text[len(item.current) :].lstrip()
+        outcome = self.project.edit(*both, joined)
+        self._settle(item, change(text, joined), outcome)
+
+    @on_item
+    def action_split(self, item: Item) -> None:
+        def done(text: str) -> None:
+            at = self.field.typing.cursor
+            self._decide(item, text if " " in text.strip() else f"{text[:at]} {text[at:]}".strip())
+
+        spaces = (each.text.index(" ") for each in item.candidates if " " in each.text)
+        cursor = min(next(spaces, len(item.current) // 2), len(item.current))
+        self._type("Split before the cursor", item.current, cursor, done)
+
+    @on_item
+    def action_defer(self, item: Item) -> None:
+        self._settle(item, f"Deferred {item.text}", self.project.defer(item))
+
+    @on_item
+    def action_illegible(self, item: Item) -> None:
+        self._settle(item, f"Marked {item.text} illegible", self.project.mark_illegible(item))
+
+    @on_item
+    def action_note(self, item: Item) -> None:
+        def done(text: str) -> None:
+            if text != item.note:
+                self.report("Noted" if text else "Note removed", self.project.note(item.span, text))
+                self.reload()
+
+        self._type("Note", item.note, None, done)
+
+    def _mark_read(self, what: str, span: Span) -> None:
+        self.report(f"{what} marked as read", self.project.mark_read(span))
+        self.go_to(self.project.word_after(span) or self.place)
+
+    @on_item
+    def action_line_read(self, item: Item) -> None:
+        self._mark_read("Line", self.project.line(item.span.document, item.start))
+
+    @on_item
+    def action_page_read(self, item: Item) -> None:
+        page = self.book.page_of(item.span)
+        self._mark_read(f"Page {page + 1}", self.book.pages[page])
+
+    def travelled(self, outcome: Outcome) -> None:
+        self.return_to(outcome.spans[0]) if outcome.spans else self.reload()
+        self.redraw()
+
+    @on_item
+    def action_concordance(self, item: Item) -> None:
+        text = _proposal(item)
+        hits = concordance.of_word(self.project, item.text, text)
+        self.app.push_screen(Concordance(self.sitting, change(item.text, text).plain, hits))
+
+    @on_item
+    def action_confusion(self, item: Item) -> None:
+        def of_confusion(confusion: Confusion) -> None:
+            hits = concordance.of_confusion(self.project, confusion)
+            self.app.push_screen(Concordance(self.sitting, str(confusion), hits))
+
+        confusions = dict.fromkeys(each for rival in item.candidates for each in rival.confusions)
+        choices: list[Choice] = [
+            (str(each), "where proposed", partial(of_confusion, each)) for each in confusions
+        ]
+        choices += [
+            (character, "anywhere", partial(self._ask_replacement, False, character, character))
+            for character in dict.fromkeys("".join(item.text.split()))
+        ]
+        self.choose("Concordance of", choices)
+
+    def action_replace(self) -> None:
+        self.ask("Find", partial(self._ask_replacement, False), aids=self.sitting.aids)
+
+    def action_replace_pattern(self) -> None:
+        done = partial(self._ask_replacement, True)
+        self.ask("Find by regular expression", done, aids=self.sitting.aids)
+
+    def _ask_replacement(self, regex: bool, pattern: str, text: str = "") -> None:
+        def done(replacement: str) -> None:
+            hits = concordance.find(self.project, pattern, replacement, regex=regex)
+            title = change(pattern, replacement).plain
+            self.app.push_screen(Concordance(self.sitting, title, hits, teaches=False))
+
+        if pattern:
+            self.ask(f"Replace {pattern} with", done, text, aids=self.sitting.aids)
+
+    def action_automatic(self) -> None:
+        hits = concordance.automatic(self.project)
+        self.app.push_screen(Checklist(self.sitting, "Automatic edits, least certain first", hits))
+
+    def action_set_aside(self) -> None:
+        hits = concordance.set_aside(self.project)
+        self.app.push_screen(Checklist(self.sitting, "Deferred, noted and illegible", hits))
+
+    def _sweeps(self, prefix: str = "") -> list[Choice]:
+        def open_list(title: str) -> None:
+            self.app.push_screen(Checklist(self.sitting, title, sweep.SWEEPS[title](self.project)))
+
+        return [(prefix + title, "", partial(open_list, title)) for title in sweep.SWEEPS]
+
+    def action_sweep(self) -> None:
+        self.choose("Closing sweep", self._sweeps())
+
+    def action_progress(self) -> None:
+        from proofer.screens.progress import ProgressScreen
+
+        self.app.push_screen(ProgressScreen(self.sitting))
+
+    def action_misfits(self) -> None:
+        rows = [
+            styled(f"{each.name}: {each.before}", change(each.original, each.text), each.after)
+            for each in self.project.misfits()
+        ]
+        self.app.push_screen(Notices("Decisions that no longer fit their page", rows))
+
+    def action_failures(self) -> None:
+        rows = [styled(str(error)) for _, error in self.project.failures]
+        self.app.push_screen(Notices("Pages that could not be read", rows))
+
+    def _export(self, kind: str, folder: str | Path) -> None:
+        folder = Path(folder).expanduser()
+        exported = self.project.export(folder, kind)
+        self.report(f"Wrote {counted(len(exported.files), 'file')} to {folder}", Outcome())
+        for _, error in exported.failures[:3]:
+            self.complain(error)
+        for notice in exported.notices[:3]:
+            self.notify(safe(notice), markup=False, timeout=12)
+
+    def action_export(self) -> None:
+        self._export("text", exports.default_folder(self.project))
+
+    def _exports(self, prefix: str = "") -> list[Choice]:
+        def ask_folder(kind: str) -> None:
+            folder = exports.default_folder(self.project)
+            folder = folder if kind == "text" else folder.with_suffix(f".{kind}")
+            self.ask("Export to the folder", partial(self._export, kind), str(folder))
+
+        return [
+            (prefix + description, "", partial(ask_folder, kind))
+            for kind, description in exports.KINDS.items()
+        ]
+
+    def action_export_as(self) -> None:
+        self.choose("Export", self._exports())
+
+    def palette(self) -> list[Choice]:
+        return [*super().palette(), *self._sweeps("Sweep: "), *self._exports("Export: ")]
+
+    def action_toggle_scan(self) -> None:
+        if self.scan:
+            self.scan.display = not self.scan.display
+            self.show_scan(self.place)
+        else:
+            self.action_open_scan()
+
+    def action_tune(self) -> None:
+        from proofer.screens.tuning import TuningScreen
+
+        self.app.push_screen(TuningScreen(self.project))
+
+    def action_label(self) -> None:
+        from proofer.screens.labelling import LabellingScreen
+
+        self.app.push_screen(LabellingScreen(self.project))
+
+
+def _proposal(item: Item) -> str:
+    """The correction that stands in the text, or else the best candidate, or else the text."""
+    return (
+        item.candidates[0].text if item.current == item.text and item.candidates else item.current
+    )

@@ -1,0 +1,71 @@
+"""The commands of the review screen, in the order that the help lists them."""
+
+from proofer.screens.keys import Command, grouped
+
+UNDOING = (
+    Command("undo", "u ctrl+z", "Undo", "undo"),
+    Command("redo", "U ctrl+r ctrl+y", "Redo"),
+)
+DECIDING = grouped(
+    "Deciding",
+    Command("accept", "enter", "Accept the first candidate, or keep if there is none", "accept"),
+    Command("pick", "1 2 3 4 5 6 7 8 9", "Accept another candidate", "pick", numbered=True),
+    Command("keep", "space", "Reject the candidates and keep the text", "keep"),
+    Command("edit", "e", "Edit the word", "edit"),
+    Command("next", "n", "Next flag", "next"),
+    Command("previous", "p", "Previous flag"),
+    *UNDOING,
+)
+MENDING = grouped(
+    "More ways to decide",
+    Command("accept_everywhere", "a", "Accept everywhere in the book"),
+    Command("keep_everywhere", "k", "Keep everywhere in the book"),
+    Command("add_word", "d", "Add the word to the dictionary"),
+    Command("edit_line", "l", "Edit the whole line"),
+    Command("join", "j", "Join the word to the next"),
+    Command("split", "s", "Split the word"),
+    Command("defer", "z", "Defer: ask again at the end"),
+    Command("note", "t", "Write a note on the word"),
+    Command("illegible", "i", "Mark the word illegible"),
+    Command("line_read", "m", "Mark the line as read, which freezes it"),
+    Command("page_read", "M", "Mark the page as read, which freezes it"),
+)
+LISTING = grouped(
+    "Lists and batches",
+    Command("concordance", "c", "Concordance of the word", "concordance"),
+    Command("confusion", "C", "Concordance of a confusion or a character in the word"),
+    Command("replace", "r", "Find and replace"),
+    Command("replace_pattern", "R", "Find and replace by regular expression"),
+    Command("automatic", "A", "Automatic edits, least certain first"),
+    Command("set_aside", "D", "Deferred, noted and illegible words"),
+    Command("sweep", "S", "Closing sweep"),
+    Command("progress", "P", "Progress, and how many errors are left", "progress"),
+)
+MOVING = grouped(
+    "Moving about",
+    Command("right", "right", "Next word"),
+    Command("left", "left", "Previous word"),
+    Command("down", "down", "Line below"),
+    Command("up", "up", "Line above"),
+    Command("page_down", "pagedown", "A screenful down"),
+    Command("page_up", "pageup", "A screenful up"),
+    Command("first", "home", "First word of the book"),
+    Command("last", "end", "Last word of the book"),
+    Command("go_to_page", "g", "Go to page"),
+    Command("search", "/", "Search"),
+    Command("search_again", "f f3", "Next match of the search"),
+    Command("order", "o", "Order of the flags: most useful first, or reading order"),
+)
+PROJECT = grouped(
+    "The project",
+    Command("export", "x", "Export the corrected files", "export"),
+    Command("export_as", "X", "Export ground truth, a change report or rules"),
+    Command("open_scan", "v", "Open the scan of the line outside the terminal"),
+    Command("toggle_scan", "V", "Show or hide the scan"),
+    Command("misfits", "", "Decisions that no longer fit a page that was read again"),
+    Command("failures", "", "Pages that could not be read"),
+    Command("tune", "T", "Tune the threshold and the weights"),
+    Command("label", "", "Label words with their typeface"),
+)
+
+KEYS = (*DECIDING, *MENDING, *LISTING, *MOVING, *PROJECT)

@@ -1,0 +1,118 @@
+"""What the screens over one project share: typing aids, the scan, undo and redo."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from proofer.errors import ProoferError
+from proofer.project import Outcome, Project, Span
+from proofer.project.typing_aids import Completer
+from proofer.scans.images import has_coordinates
+from proofer.screens.base import BaseScreen
+from proofer.screens.text import counted, styled
+
+if TYPE_CHECKING:
+    from proofer.screens.scan import ScanView
+
+
+class TypingAids:
+    """The completer needs the engine, so it loads in a thread when a field first opens."""
+
+    def __init__(self, project: Project) -> None:
+        self._completer = Completer(project)
+        self._loader = threading.Thread(target=self._load, daemon=True)
+        self._loaded = False
+        self._characters = ""
+
+    def special_characters(self) -> str:
+        self._characters = self._characters or self._completer.special_characters()
+        return self._characters
+
+    def _load(self) -> None:
+        with suppress(ProoferError, OSError):  # the engine's worker reports the same fault
+            self._completer.complete("a")
+            self._loaded = True
+
+    def complete(self, prefix: str) -> Sequence[str]:
+        if self._loader.ident is None:
+            self._loader.start()
+        return self._completer.complete(prefix) if self._loaded else ()
+
+
+class Sitting:
+    """Made before the app runs, while the terminal can still be asked what it can show."""
+
+    def __init__(self, project: Project, go_to: Callable[[Span], None]) -> None:
+        self.project = project
+        self.go_to = go_to  # puts the review screen's cursor on a span
+        self.aids = TypingAids(project)
+        self.scans = None
+        if any(has_coordinates(document, project.images) for document in project.documents):
+            from proofer.scans.crops import Scans
+            from proofer.screens.scan import detect_graphics
+
+            detect_graphics(project.documents)
+            self.scans = Scans(project.images)
+
+
+class ProjectScreen(BaseScreen):
+    DEFAULT_CSS = "ProjectScreen > #scan { height: 25%; min-height: 5; max-height: 12; }"
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self.sitting, self.project = sitting, sitting.project
+        self.scan: ScanView | None = None
+        if sitting.scans:
+            from proofer.screens import scan
+
+            self.scan = scan.ScanView(sitting.scans, id="scan")
+
+    def scan_view(self) -> ComposeResult:
+        if self.scan:
+            yield self.scan
+
+    def show_scan(self, span: Span | None, ahead: Sequence[Span] = ()) -> None:
+        if self.scan and span:
+            documents = self.project.documents
+            following = [(documents[each.document], each.start, each.end) for each in ahead]
+            self.scan.show(documents[span.document], span.start, span.end, ahead=following)
+
+    def action_open_scan(self) -> None:
+        if self.scan:
+            self.scan.open_outside()
+        else:
+            self.say("These files give no coordinates, so there is no scan to show.")
+
+    def report(self, done: str | Content, outcome: Outcome) -> None:
+        """Say what was done, and what followed from it."""
+        followed = f"  {outcome}" if str(outcome) else ""
+        self.say(styled(("✓ ", "$success"), done, (followed, "bold $primary")))
+
+    def travelled(self, outcome: Outcome) -> None:
+        """Something was undone or redone."""
+
+    def _travel(self, outcome: Outcome | None, done: str, verb: str) -> None:
+        if outcome is None:
+            self.say(f"There is nothing to {verb}.")
+            return
+        self.travelled(outcome)
+        places = f" in {counted(len(outcome.spans), 'place')}" if len(outcome.spans) > 1 else ""
+        self.report(f"{done}: {outcome.kind}{places}", outcome)
+
+    def action_undo(self) -> None:
+        self._travel(self.project.undo(), "Undone", "undo")
+
+    def action_redo(self) -> None:
+        self._travel(self.project.redo(), "Redone", "redo")
+
+
+def change(old: str, new: str) -> Content:
+    return (
+        styled("Kept ", (old, "bold"))
+        if old == new
+        else styled(f"{old} → ", (new or "(nothing)", "bold"))
+    )

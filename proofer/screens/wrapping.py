@@ -1,0 +1,130 @@
+"""Laying out a stretch of a page in rows, keeping each character's place in the original."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import regex
+from rich.cells import cell_len
+
+from proofer.project import Mark, State
+from proofer.screens.text import safe
+
+BLOCK_SIZE = 3000
+
+# Signs as well as styles, since not every reader or terminal has colour or italics.
+SIGNS = {
+    State.AUTOMATIC: "≈",
+    State.CORRECTED: "✓",
+    State.KEPT: "✓",
+    State.DEFERRED: "▷",
+    State.ILLEGIBLE: "✗",
+}
+
+_LINE_END = regex.compile(r"\n")
+_PARAGRAPH_END = regex.compile(r"\n(?=\n|\Z)|(?<=\n)\n")
+
+
+class Run(NamedTuple):
+    """What is `shown` for `start:end` of the original."""
+
+    start: int
+    end: int
+    shown: str
+    state: State
+
+
+def split_into_blocks(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Pieces small enough to lay out between two keys, even from one endless line."""
+    cuts = [start]
+    while end - cuts[-1] > BLOCK_SIZE:
+        low, high = cuts[-1] + BLOCK_SIZE // 4, cuts[-1] + BLOCK_SIZE
+        places = ((text.rfind(gap, low, high), gap) for gap in ("\n\n", ".\n", "\n", ". ", " "))
+        cuts.append(next((place + len(gap) for place, gap in places if place >= 0), high))
+    return list(pairwise([*cuts, end]))
+
+
+def lines_fit(text: str, width: int) -> bool:
+    """Whether most of the printed lines do, or else the text reads better run on."""
+    lengths = sorted(map(len, filter(None, text.split("\n"))))
+    return not lengths or lengths[len(lengths) * 3 // 4] + 3 <= width
+
+
+class Block:
+    """`start:end` of an original text with its marks, wrapped to a width."""
+
+    def __init__(self, text: str, start: int, end: int, marks: Sequence[Mark], width: int) -> None:
+        self.runs = list(_runs(text, start, end, marks))
+        self._starts = [run.start for run in self.runs]
+        self._places = [0, *accumulate(len(run.shown) for run in self.runs)]
+        shown = "".join(run.shown for run in self.runs)
+        self.shown = safe(shown.replace("\n", " ").replace("\f", " "))
+        breaks = _LINE_END if lines_fit(text[start:end], width) else _PARAGRAPH_END
+        ends = [match.start() for match in breaks.finditer(shown)]
+        if not shown.endswith("\n"):
+            ends.append(len(shown))
+        self.rows = [
+            row for before, last in pairwise([-1, *ends]) for row in self._wrap(before, last, width)
+        ]
+
+    def _wrap(self, before: int, end: int, width: int) -> Iterator[tuple[int, int]]:
+        start = before + 1
+        while True:
+            stop = min(end, start + width)
+            while stop > start + 1 and cell_len(self.shown[start:stop]) > width:
+                stop -= 1
+            if stop == end:
+                yield start, end
+                return
+            space = self.shown.rfind(" ", start + 1, stop + 1)
+            yield start, stop if space < 0 else space
+            start = stop if space < 0 else space + 1
+
+    def place_of(self, offset: int, closing: bool = False) -> int:
+        """Where in `shown` a span of the original opens or closes. Marks count whole."""
+        index = bisect_right(self._starts, offset - closing) - 1
+        if index < 0:
+            return 0
+        run = self.runs[index]
+        if run.state is State.PLAIN:
+            return self._places[index] + min(offset - run.start, len(run.shown))
+        return self._places[index + closing]
+
+    def extent(self, start: int, end: int) -> tuple[int, int]:
+        """The part of `shown` that stands for a span of the original."""
+        for index, run in enumerate(self.runs):
+            if (run.start, run.end) == (start, end):
+                return self._places[index], self._places[index + 1]
+        return self.place_of(start), self.place_of(end, closing=True)
+
+    def offset_of(self, place: int) -> int:
+        """The offset in the original of a place in `shown`."""
+        index = min(bisect_right(self._places, place), len(self.runs)) - 1
+        run = self.runs[index]
+        return run.start + (place - self._places[index] if run.state is State.PLAIN else 0)
+
+    def row_of(self, place: int) -> int:
+        return max(0, bisect_right(self.rows, place, key=lambda row: row[0]) - 1)
+
+    def pieces(self, row: int, cursor: tuple[int, int]) -> Iterator[tuple[str, State, bool]]:
+        """A row's text, in parts of one state that are all in the cursor or all outside it."""
+        start, end = self.rows[row]
+        cuts = {start, end, *(cut for cut in (*self._places, *cursor) if start < cut < end)}
+        for left, right in pairwise(sorted(cuts)):
+            state = self.runs[bisect_right(self._places, left) - 1].state
+            yield self.shown[left:right], state, cursor[0] <= left < cursor[1]
+
+
+def _runs(text: str, start: int, end: int, marks: Sequence[Mark]) -> Iterator[Run]:
+    """A mark that crosses into the next block is shown whole in the block where it starts."""
+    done = start
+    for mark in marks:
+        if mark.start >= start:
+            if mark.start > done:
+                yield Run(done, mark.start, text[done : mark.start], State.PLAIN)
+            visible = mark.text if mark.text.strip(" ") else "␣" * len(mark.text)
+            shown = SIGNS.get(mark.state, "") + visible
+            yield Run(mark.start, mark.end, shown or "‸", mark.state)
+        done = max(done, mark.end)
+    yield Run(done, max(done, end), text[done:end], State.PLAIN)
