@@ -1,0 +1,54 @@
+"""Rewrite dictionaries as files: one `source<TAB>replacement` a line, every character literal."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from proofer import formats
+from proofer.errors import ProoferError
+from proofer.files import write_atomically
+
+MAX_BYTES = 64 * 2**20
+
+
+def read_rules(path: Path, encoding: str | None = None) -> dict[str, str]:
+    if not path.exists() or path.is_dir():
+        raise ProoferError(f"{path}: no such file. Give rules as source<TAB>replacement lines.")
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    try:
+        if len(data) > MAX_BYTES:
+            raise ProoferError(f"the file is over {MAX_BYTES >> 20} MB. Use fewer rules.")
+        return parse_rules(formats.decode(data, encoding))
+    except ProoferError as error:
+        raise ProoferError(f"{path}: {error}") from None
+
+
+def parse_rules(text: str) -> dict[str, str]:
+    rules: dict[str, str] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        source, tab, replacement = line.partition("\t")
+        replacement = replacement.rstrip("\t")  # a spreadsheet's empty columns
+        if not (source or replacement) or (not tab and source.strip()[:1] in ("", "#")):
+            continue
+        if not tab:
+            raise ProoferError(f"line {number} has no tab. Write source<TAB>replacement.")
+        if not source:
+            raise ProoferError(f"line {number} has an empty source. Give the text to replace.")
+        if "\t" in replacement:
+            raise ProoferError(f"line {number} has a third column. Write source<TAB>replacement.")
+        if rules.setdefault(source, replacement) != replacement:
+            raise ProoferError(
+                f"line {number} has a second replacement for {source[:40]!r}. Keep one of them."
+            )
+    if not rules:
+        raise ProoferError("there are no rules. Write one source<TAB>replacement a line.")
+    return rules
+
+
+def write_rules(path: Path, rules: Mapping[str, str]) -> None:
+    for source, replacement in rules.items():
+        if not source or not {"\t", "\n", "\r"}.isdisjoint(source + replacement):
+            raise ProoferError(
+                f"the rule for {source!r} is empty or spans a tab or a line end. Leave it out."
+            )
+    write_atomically(path, "".join(f"{old}\t{new}\n" for old, new in rules.items()).encode())
