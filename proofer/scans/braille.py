@@ -18,9 +18,9 @@ class Dots(NamedTuple):
 
 def as_dots(crop: Crop, columns: int, rows: int) -> Dots:
     width, height = crop.image.size
-    margin = int(height * MARGIN / (1 + 2 * MARGIN)) - 1
+    margin = max(0, int(height * MARGIN / (1 + 2 * MARGIN)) - 1)
     tight = Crop(crop.image.crop((0, margin, width, height - margin)), crop.word)
-    view, word = window(tight, 2 * columns, 4 * rows, 4 * ROWS)
+    view, word = window(tight, 2 * columns, 4 * min(rows, ROWS))
     grey = ImageOps.autocontrast(view.convert("L"), cutoff=2)
     cells = [[0x2800] * ((grey.width + 1) // 2) for _ in range((grey.height + 3) // 4)]
     for index, level in enumerate(grey.tobytes()):

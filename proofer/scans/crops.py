@@ -90,14 +90,14 @@ def marked(crop: Crop) -> Image.Image:
     return image
 
 
-def window(crop: Crop, width: int, height: int, tallest: int) -> Crop:
+def window(crop: Crop, width: int, height: int) -> Crop:
     """The crop scaled for a panel of this size, and cut to the part around its word.
 
-    The line is at most `tallest` pixels high, and smaller only if the word would not fit.
+    The line fills the height, unless the word would then be too wide.
     """
     image, word = crop
     fits = width / max(1, word.right - word.left + image.height / 4)
-    scale = min(min(height, tallest) / image.height, fits)
+    scale = min(height / image.height, fits)
     seen = min(image.width, width / scale)
     left = max(0, min((word.left + word.right - seen) / 2, image.width - seen))
     size = max(1, round(seen * scale)), max(1, round(image.height * scale))

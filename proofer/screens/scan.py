@@ -1,76 +1,58 @@
 """The scan of the line under the cursor, with the word marked."""
 
-import logging
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from itertools import count
+from pathlib import Path
+from typing import ClassVar
 
-from textual.app import ComposeResult
+from rich.segment import ControlType, Segment
+from rich.style import Style
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region
 from textual.message import Message
+from textual.strip import Strip
 from textual.widget import Widget
-from textual.widgets import Static
 
 from proofer.document import Document
 from proofer.errors import ProoferError
-from proofer.scans import braille, viewer
+from proofer.scans import braille, terminal, viewer
 from proofer.scans.crops import Crop, Scans, marked, window
 from proofer.scans.images import has_coordinates
 from proofer.screens.text import MUTED, safe, styled
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
 Place = tuple[Document, int, int]
-GRAPHIC_ROWS = 3  # the height of a line: large enough to see the strokes, small enough for context
+_NUMBERS = count(1)
 
 
-def detect_graphics(documents: Sequence[Document]) -> None:
+def detect_graphics(documents: Sequence[Document], images: Path | None = None) -> None:
     """Ask the terminal whether it can show images. Once the app runs, it takes the answers."""
-    if not (sys.stdin.isatty() and sys.stdout.isatty() and any(map(has_coordinates, documents))):
-        return
-    logging.getLogger("textual_image").addHandler(logging.NullHandler())
-    from textual_image import renderable
-
-    if renderable.Image in (renderable.SixelImage, renderable.TGPImage):
-        from textual_image import widget
-
-        ScanView.graphics = widget.Image
-        ScanView.cell = Size(*widget.get_cell_size())  # type: ignore[attr-defined]
+    if any(has_coordinates(document, images) for document in documents):
+        ScanView.graphics = terminal.detect()
 
 
 class ScanView(Widget):
-    """Loads and scales in a thread, so that no key waits for an image."""
+    """Loads, scales and encodes in a thread, so that no key waits for an image."""
 
-    DEFAULT_CSS = """
-    ScanView { align: center middle; }
-    ScanView > Static { width: auto; height: auto; text-wrap: nowrap; }
-    """
-    graphics: ClassVar[Any] = None  # the widget that draws images in this terminal, if any does
-    cell: ClassVar[Size] = Size(1, 1)  # in pixels
+    DEFAULT_CSS = "ScanView { content-align: center middle; }"
+    graphics: ClassVar[terminal.Graphics | None] = None
 
     class Loaded(Message, bubble=False):
-        def __init__(self, ticket: int, picture: "Content | Image") -> None:
+        def __init__(self, ticket: int, picture: Content | str) -> None:
             super().__init__()
-            self.ticket, self.picture = ticket, picture
+            self.ticket = ticket
+            self.picture = picture  # text, or the escapes that paint an image
 
     def __init__(self, scans: Scans, id: str | None = None) -> None:
         super().__init__(id=id)
         self.scans = scans
         self._place: Place | None = None
         self._ahead: Sequence[Place] = ()
+        self._picture: Content | str = Content()
+        self._area = Region()
         self._ticket = 0
-        self._text = Static(markup=False)
-        self._image = self.graphics() if self.graphics else None
-
-    def compose(self) -> ComposeResult:
-        yield self._text
-        if self._image is not None:
-            self._image.display = False
-            yield self._image
+        self._number = next(_NUMBERS)
 
     def show(self, document: Document, start: int, end: int, ahead: Sequence[Place] = ()) -> None:
         """Show a span of a document's original text, then fetch the places `ahead`."""
@@ -83,34 +65,60 @@ class ScanView(Widget):
         if self._place:
             self.run_worker(partial(self._open, self._place), group="viewer", thread=True)
 
-    def on_resize(self) -> None:
-        self._reload()
+    def render(self) -> Content:
+        return self._picture if isinstance(self._picture, Content) else Content()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strips = super().render_lines(crop)
+        if self._area != self.content_region:
+            self._reload()
+        elif isinstance(self._picture, str) and self.screen.is_active and crop.width > 1:
+            # The image is painted over the blank rows, just before the last cell of the last one.
+            before, last = strips[-1].divide([crop.width - 1, crop.width])
+            image = Segment(self._picture, Style(), [(ControlType.CURSOR_FORWARD, 0)])
+            strips = [*strips[:-1], Strip([*before, image, *last], crop.width)]
+        return strips
+
+    def on_mount(self) -> None:
+        self.app.screen_change_signal.subscribe(self, self._screen_changed)
+
+    def on_hide(self) -> None:
+        self._erase()
+
+    def on_unmount(self) -> None:
+        self._erase()
+
+    def _screen_changed(self, screen: object) -> None:
+        if screen is not self.screen:
+            self._erase()
+
+    def _erase(self) -> None:
+        if self.graphics and self.app._driver:
+            self.app._driver.write(self.graphics.erase(self._number))
 
     def on_scan_view_loaded(self, loaded: Loaded) -> None:
-        if loaded.ticket != self._ticket:
-            return
-        picture = loaded.picture
-        self._text.display = isinstance(picture, Content)
-        if isinstance(picture, Content):
-            self._text.update(picture, layout=self._text.size != _extent(picture))
-        if self._image is not None:
-            self._image.display = not self._text.display
-            if not isinstance(picture, Content):
-                self._image.styles.width = max(1, round(picture.width / self.cell.width))
-                self._image.styles.height = max(1, round(picture.height / self.cell.height))
-                self._image.image = picture
+        if loaded.ticket == self._ticket:
+            self._picture = loaded.picture
+            if isinstance(loaded.picture, Content):
+                self._erase()
+            self.refresh()
 
     def _reload(self) -> None:
         self._ticket += 1
-        if self._place and self.size.area:
-            load = partial(self._load, self._ticket, self._place, self._ahead, self.size)
+        if self._area != self.content_region:
+            self._area, self._picture = self.content_region, Content()
+        if self._place and self._area.area:
+            load = partial(self._load, self._ticket, self._place, self._ahead, self._area)
             self.run_worker(load, group="scan", thread=True)
 
-    def _load(self, ticket: int, place: Place, ahead: Sequence[Place], size: Size) -> None:
+    def _load(self, ticket: int, place: Place, ahead: Sequence[Place], area: Region) -> None:
         if ticket != self._ticket:
             return
+        picture: Content | str
         try:
-            picture = self._draw(self.scans.crop(*place), size)
+            crop = self.scans.crop(*place)
+            graphics = self.graphics
+            picture = _image(crop, area, graphics, self._number) if graphics else _dots(crop, area)
         except ProoferError as error:
             picture = styled((str(error), MUTED))
         self.post_message(self.Loaded(ticket, picture))
@@ -119,19 +127,6 @@ class ScanView(Widget):
                 with suppress(ProoferError):
                     self.scans.crop(*following)
 
-    def _draw(self, crop: Crop, size: Size) -> "Content | Image":
-        if self.graphics:
-            width, height = size.width * self.cell.width, size.height * self.cell.height
-            return marked(window(crop, width, height, GRAPHIC_ROWS * self.cell.height))
-        # The rule below the word marks it without relying on colour.
-        rows, start, end = braille.as_dots(crop, size.width, max(1, size.height - 1))
-        lines = [
-            styled((row[:start], MUTED), (row[start:end], "$warning"), (row[end:], MUTED))
-            for row in rows
-        ]
-        rule = (" " * start + "▔" * (end - start))[: len(rows[0])]
-        return Content("\n").join([*lines, styled((rule, "$warning"))])
-
     def _open(self, place: Place) -> None:
         try:
             viewer.open_outside(marked(self.scans.crop(*place)))
@@ -139,6 +134,21 @@ class ScanView(Widget):
             self.notify(safe(str(error)), markup=False)
 
 
-def _extent(content: Content) -> Size:
-    lines = content.plain.split("\n")
-    return Size(max(map(len, lines)), len(lines))
+def _image(crop: Crop, area: Region, graphics: terminal.Graphics, number: int) -> str:
+    width = max(1, area.width - 2) * graphics.cell_width
+    height = min(area.height, terminal.ROWS) * graphics.cell_height
+    image = marked(window(crop, width, height))
+    columns, rows = graphics.cells(image)
+    x, y = area.x + (area.width - columns) // 2, area.y + (area.height - rows) // 2
+    return graphics.draw(image, x, y, number)
+
+
+def _dots(crop: Crop, area: Region) -> Content:
+    # The rule below the word marks it without relying on colour.
+    rows, start, end = braille.as_dots(crop, area.width, max(1, area.height - 1))
+    lines = [
+        styled((row[:start], MUTED), (row[start:end], "$warning"), (row[end:], MUTED))
+        for row in rows
+    ]
+    rule = (" " * start + "▔" * (end - start))[: len(rows[0])]
+    return Content("\n").join([*lines, styled((rule, "$warning"))])
