@@ -33,6 +33,7 @@ class Origins:
     grammar: str = ""  # a package's folder with a uniparser grammar
     glosses: str = ""  # the language of wordfreq that its lexemes are translated into
     tag_costs: Mapping[str, float] = field(default_factory=dict)  # of its grammatical tags
+    paradigms: Mapping[str, str] = field(default_factory=dict)  # endings that imply others
     optional_marks: Mapping[str, str] = field(default_factory=dict)  # ё may be written е
 
     @property

@@ -10,6 +10,7 @@ from proofer.engine.languages.cache import Arrays, as_array, as_words, digest
 from proofer.engine.languages.description import Description, package_folder
 from proofer.engine.languages.entries import ADDED, SAMPLE_SIZE, SUSPECT, Entries
 from proofer.engine.languages.inflection import inflected_entries
+from proofer.engine.languages.paradigms import completed
 from proofer.engine.languages.published import counted_entries, published_entries
 from proofer.engine.languages.sources import Source
 from proofer.progress import Progress
@@ -36,6 +37,8 @@ def compile_shipped(description: Description, progress: Progress) -> Arrays:
         entries = published_entries(description, task, progress)
     else:
         entries = Entries.joined([])
+    if description.origins.paradigms:
+        entries = completed(entries, description.origins.paradigms)
     progress(task, 0.6)
     from proofer.engine.automaton import build_packed
 
