@@ -41,7 +41,7 @@ def command(
     from proofer.tagging.convert import tag_files, tag_project
 
     if not store and len(inputs) == 1 and inputs[0].is_file() and is_store(inputs[0]):
-        inputs, store = (), inputs[0]
+        store, inputs = inputs[0], ()
     if bool(inputs) == bool(store):
         raise click.UsageError("Give either INPUT or --store; a store holds its own sources.")
     if store and typography:

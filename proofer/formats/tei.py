@@ -214,16 +214,13 @@ def _follows_gap(text: str, offset: int) -> bool:
 
 
 def _letter_edits(text: str, edits: Sequence[Edit]) -> Iterator[Edit]:
-    """Edits that each insert letters, or replace or delete one."""
+    """Edits that each insert, replace or delete one letter."""
     for edit in edits:
         old = text[edit.start : edit.end]
-        for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, edit.text):
-            new = edit.text[new_start:new_end]
-            if kind == "insert":
-                yield Edit(edit.start + start, edit.start + start, new)
-            elif kind != "equal":
-                for n, at in enumerate(range(edit.start + start, edit.start + end)):
-                    yield Edit(at, at + 1, new[n : n + 1])
+        for step in Levenshtein.editops(old, edit.text):
+            at = edit.start + step.src_pos
+            new = "" if step.tag == "delete" else edit.text[step.dest_pos]
+            yield Edit(at, at + (step.tag != "insert"), new)
 
 
 def _in_order(edits: Sequence[Edit]) -> list[Edit]:

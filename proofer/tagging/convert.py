@@ -86,8 +86,8 @@ def _why_no_entries(tokens: Sequence[Token], profile: Profile) -> str:
     fonts = Counter(token.font for token in tokens if token.font)
     if not fonts:
         return "No word has a class. Label some with `proofer label`, or give --typography."
-    wanted = profile.roles[Role.LEMMA]
-    if fonts.keys() & set(wanted):
-        return f'entries.begin: no {profile.begin} begins in {" or ".join(wanted)}. Try "line" or "word".'
+    wanted = " or ".join(profile.roles[Role.LEMMA])
+    if fonts.keys() & set(profile.roles[Role.LEMMA]):
+        return f'entries.begin: no {profile.begin} begins in {wanted}. Try "line" or "word".'
     found = ", ".join(font for font, _ in fonts.most_common(9))
-    return f"roles.lemma: no word is in {' or '.join(wanted)}. Name one of the text's: {found}."
+    return f"roles.lemma: no word is in {wanted}. Name one of the text's: {found}."

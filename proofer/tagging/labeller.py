@@ -1,6 +1,7 @@
 """Labelling a book line by line: the cursor and what each key does, without a screen."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 
 from proofer.errors import ProoferError
 from proofer.project import Span
@@ -39,9 +40,10 @@ class Labeller:
     def give_rest(self, font: str) -> None:
         self._label(dict.fromkeys(range(self.cursor, self.line.stop), font))
 
-    def accept_line(self) -> None:
-        if self.proposals:
-            self._label({word: proposal.font for word, proposal in self.proposals.items()})
+    def accept(self, words: Iterable[int]) -> None:
+        """Makes labels of the proposals for the words that the person has in view."""
+        if fonts := {word: self.font(word) for word in words if word in self.proposals}:
+            self._label(fonts)
         else:
             self._move_on()
 

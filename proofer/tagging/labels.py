@@ -13,7 +13,7 @@ from proofer.tagging.tagger import Context, Proposal, Tagger
 from proofer.tagging.voting import Vote
 
 LABEL, VOTES = "label", "votes"  # kinds of event in the log
-RELEARNED = 10_000  # the tagger is rebuilt from this many of the latest labels
+RELEARNED = 10_000  # the tagger is rebuilt from at most this many labels
 
 
 def record_votes(project: Project, votes: Sequence[Sequence[Vote]]) -> None:
@@ -55,11 +55,7 @@ class Labels:
         starts = [index for index, token in enumerate(self.tokens) if token.begins != "word"]
         self.lines = [range(*ends) for ends in pairwise([*starts, len(self.tokens)])]
         self._positions = list(_positions(self.tokens))
-        given = Counter(token.font for token in self.tokens if token.font)
-        labelled = (entry.text.partition("\t")[0] for entry in self._entries(LABEL))
-        self.classes = list(dict.fromkeys([*classes, *labelled, *dict(given.most_common())]))
-        if len(self.classes) < 2:
-            self.classes = list(dict.fromkeys([*self.classes, *STANDARD]))
+        self.classes = self._ordered_classes(classes)
         self.reload()
 
     def reload(self) -> None:
@@ -92,7 +88,7 @@ class Labels:
             entries.append(Entry(document, start, end, text))
             if index in self.close_votes:
                 entries.append(Entry(document, start, end, "", Role.UNFLAGGED))
-        self.project.record(LABEL, entries)
+        self.project.record(LABEL, entries, {"classes": self.classes})
         self.labelled |= fonts
         self._learn(fonts)
 
@@ -118,6 +114,14 @@ class Labels:
 
     def is_labelled(self, line: range) -> bool:
         return all(index in self.labelled for index in line)
+
+    def _ordered_classes(self, wanted: Sequence[str]) -> list[str]:
+        """Their order gives their keys, so it stays as it was at the last label."""
+        counts = Counter(token.font for token in self.tokens if token.font)
+        given = [font for font, _ in counts.most_common()]
+        remembered = [name for e in self.project.events(LABEL)[-1:] for name in e.data["classes"]]
+        usual = [*STANDARD, *given] if counts.keys() & STANDARD.keys() else [*given, *STANDARD]
+        return list(dict.fromkeys([*(wanted or remembered or usual), *given]))
 
     def _entries(self, kind: str) -> Iterator[Entry]:
         """Those that give a class, without the flags that go with them."""

@@ -117,7 +117,7 @@ class _Writer:
     def link_references(self) -> None:
         """Points each cross-reference at its entry, where exactly one has that headword."""
         for reference in self.references:
-            targets = self.headwords[regex.sub(" (?=[⁰¹²³⁴-⁹])", "", reference.text or "")]
+            targets = self.headwords[_key(reference.text or "")]
             if len(targets) == 1:
                 reference.set("target", f"#{targets[0]}")
 
@@ -163,7 +163,7 @@ class _Writer:
             _add(form, "lbl", number, type="homNum")
         _add_text(form, part.quotes[1])
         for spelling in {word, word + number}:
-            self.headwords[spelling].append(identifier)
+            self.headwords[_key(spelling)].append(identifier)
 
     def _add_etymology(self, etym: Element, parts: Sequence[Part]) -> None:
         loose: list[Part] = []
@@ -225,6 +225,10 @@ class _Writer:
                 _add_text(element, text)
             else:
                 _add(element, "hi", text, rend=regex.sub(r"[\p{C}\p{Z}]+", "-", str(font)))
+
+
+def _key(headword: str) -> str:
+    return normalize("NFC", headword).replace(" ", "")
 
 
 def _identifier(headword: str) -> str:

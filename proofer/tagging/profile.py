@@ -185,7 +185,7 @@ class _Table:
             raise ProoferError(
                 f"{self.key(key)}: {value!r} is not a name. Give a quoted name or a list of them."
             )
-        return tuple(items)
+        return tuple(map(str, items))
 
     def pattern(self, key: str, default: str | None = None) -> Pattern:
         try:

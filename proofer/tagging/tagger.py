@@ -27,7 +27,7 @@ class Context(NamedTuple):
     """A word among the words of the book, and what is known of it."""
 
     tokens: Sequence[Token]  # their fonts are those that the file or the vote gives
-    index: int
+    word: int
     classes_before: tuple[str | None, str | None]  # of the last two words, nearest last
     place: int  # how many words precede it in its paragraph
     quoted: bool
@@ -53,7 +53,7 @@ class Tagger:
 
     def _probabilities(self, context: Context, rows: list[int]) -> NDArray[np.float32]:
         scores = self.weights[rows].sum(axis=0)
-        if (given := context.tokens[context.index].font) in self.classes:
+        if (given := context.tokens[context.word].font) in self.classes:
             scores[self.classes.index(given)] += TRUST
         odds: NDArray[np.float32] = np.exp(scores - scores.max())
         return odds / np.float32(odds.sum())

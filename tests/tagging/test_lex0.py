@@ -14,6 +14,8 @@ from proofer.tagging.profile import load_profile, parse_profile
 SMALLEST = 'language = "en"\n[roles]\nlemma = "bold"\n'
 MINIMAL = parse_profile(SMALLEST)
 KLUGE, SANDERS = load_profile(Path("kluge-lutz")), load_profile(Path("sanders"))
+AWKWARD = """ant Äuf- 1) 5, 280; ꝛc. s. vgl. Baum sb. vb. me. fr. √ base or weidm. refl. ² a² — =
+( ) . ‘a b’ ‘c’ (d) (e f), <&> "g" " «h» „i“ [3d] 中文 -x *y ?. Shakesp. Z. (( ‘’ a.. '' »x"""
 
 
 def outline(element):
@@ -138,6 +140,11 @@ def test_references_point_only_at_a_headword_that_is_unambiguous(tag):
     assert [ref.get("target") for ref in body.iter("{*}ref")] == [f"#{second}", None, None]
 
 
+def test_a_reference_finds_its_entry_however_the_accent_is_encoded(tag):
+    body = tag("b|Ba\u0308r sb.\n\nb|cub see s|B\u00e4r", KLUGE)
+    assert body.find(".//{*}ref").get("target") == "#bar"
+
+
 def test_a_character_that_xml_cannot_hold_is_named(tag):
     with pytest.raises(ProoferError, match="U\\+001B"):
         tag("b|ant \x1b[2J", MINIMAL)
@@ -146,10 +153,7 @@ def test_a_character_that_xml_cannot_hold_is_named(tag):
 @pytest.mark.parametrize("profile", [MINIMAL, KLUGE, SANDERS], ids=["minimal", "kluge", "sanders"])
 def test_any_words_in_any_classes_are_valid_and_keep_their_order(tag, schema, profile):
     rng = random.Random(1)
-    words = (
-        "ant Äuf- 1) 5, 280; ꝛc. s. vgl. Baum sb. vb. me. fr. √ base or weidm. refl. ² a² — = ( ) . "
-        '‘a b’ ‘c’ (d) (e f), <&> "g" " «h» „i“ [3d] 中文 -x *y ?. Shakesp. Z. (( ‘’ a.. \'\' »x'
-    ).split()
+    words = AWKWARD.split()
     classes = ["", "", "b|", "i|", "k|", "s|", "N|", "F|", "n|", "a|", "f|"]
     for _ in range(12):
         text = "".join(

@@ -1,0 +1,93 @@
+"""`proofer label`: label words with their typeface, and export the labels for Calamari."""
+
+from pathlib import Path
+
+import click
+
+from proofer.cli import one_line, options
+
+
+@click.command("label")
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1, type=options.PATH)
+@click.option(
+    "--store", type=options.PATH, metavar="FILE", help="The project, if not the input's own."
+)
+@click.option(
+    "--classes", metavar="A,B,...", default="", help="The classes, in the order of their keys."
+)
+@click.option(
+    "--profile", type=options.PATH, metavar="FILE", help="Take the classes from this profile."
+)
+@click.option(
+    "--typography",
+    type=options.PATH,
+    metavar="DIR",
+    help="A Calamari typography model's JSON: its votes are proposed, and close ones flagged.",
+)
+@click.option("--images", type=options.PATH, metavar="DIR", help="Where the scans are.")
+@click.option(
+    "--export",
+    "folder",
+    type=options.PATH,
+    metavar="DIR",
+    help="Write the labelled lines as ground truth for Calamari, with no screen.",
+)
+@options.language
+@options.encoding
+def command(
+    inputs: tuple[Path, ...],
+    store: Path | None,
+    classes: str,
+    profile: Path | None,
+    typography: Path | None,
+    images: Path | None,
+    folder: Path | None,
+    language: str | None,
+    encoding: str | None,
+) -> None:
+    """Label words with their typeface. The same command resumes."""
+    import sys
+
+    from proofer.errors import ProoferError
+    from proofer.project import open_project
+    from proofer.tagging.classes import class_names
+    from proofer.tagging.ground_truth import export_ground_truth
+    from proofer.tagging.labels import Labels, record_votes
+    from proofer.tagging.profile import load_profile
+    from proofer.tagging.voting import read_votes
+
+    if not inputs and not store:
+        raise click.UsageError("Give INPUT, or --store to resume a project.")
+    names = [" ".join(name.split()) for name in classes.split(",") if name.strip()]
+    names += load_profile(profile).classes if profile else []
+    with options.progress_bar() as progress:
+        project = open_project(
+            inputs,
+            store,
+            language,
+            encoding=encoding,
+            images=images,
+            background=not folder,
+            progress=progress,
+        )
+    with project:
+        for _, error in project.failures:
+            click.echo(one_line(f"Left out {error}"), err=True)
+        if typography:
+            letters = class_names(Labels(project, names).classes)
+            record_votes(project, read_votes(project.documents, typography, letters))
+        if folder:
+            exported = export_ground_truth(Labels(project, names), folder)
+            legend = ", ".join(f"{letter} = {name}" for name, letter in exported.letters.items())
+            click.echo(one_line(f"Wrote {exported.lines:,} lines to {folder} ({legend})."))
+            for _, error in exported.failures:
+                click.echo(one_line(str(error)), err=True)
+        elif sys.stdin.isatty() and sys.stdout.isatty():
+            from proofer.screens.base import BaseApp
+            from proofer.screens.labelling import LabellingScreen
+            from proofer.screens.scan import detect_graphics
+
+            detect_graphics(project.documents)
+            BaseApp(LabellingScreen(project, names)).run()
+        elif not typography:
+            raise ProoferError("Labelling needs a terminal. Run it in one, or give --export.")
