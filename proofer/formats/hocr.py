@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -94,10 +94,15 @@ def _rows(element: Element, paragraph: Element) -> list[Row]:
     own = paragraph if classes & _LINE or element.name == "span" else element
     inner = {child: _rows(child, own) for child in element.findall()}
     if any(inner.values()):
-        for child in inner:
-            if _classes(child) & _WORD:
-                inner[child] = [Row([_word(child)], None, own, None, (child.start, child.end))]
-        return [row for rows in inner.values() for row in rows]
+        rows = []
+        for loose, group in groupby(inner, key=lambda child: bool(_classes(child) & _WORD)):
+            run = list(group)
+            if loose:  # words beside the lines, in none of them
+                rows.append(
+                    Row(list(map(_word, run)), None, own, None, (run[0].start, run[-1].end))
+                )
+            rows += [row for child in run for row in inner[child]]
+        return rows
     if not any(name.startswith("ocr") for name in classes):
         return []
     inside = element.inner_start, element.inner_end

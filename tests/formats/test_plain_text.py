@@ -1,0 +1,82 @@
+"""Text files as people really save them."""
+
+import codecs
+import random
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from proofer import formats
+from proofer.cli import main
+from proofer.document import Edit, apply_edits
+
+RUSSIAN = "Паром уходит из гавани каждое утро, если позволяет погода,\nи возвращается к вечеру с письмами.\n"
+FINNISH = (
+    "Lautta lähtee satamasta joka aamu, jos sää sallii,\nja palaa iltapäivällä kirjeiden kanssa.\n"
+)
+PATH = Path("page.txt")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("text", "codec", "mark"),
+    [
+        (RUSSIAN, "utf-8", b""),
+        (RUSSIAN, "utf-8", codecs.BOM_UTF8),
+        (RUSSIAN, "utf-16-le", codecs.BOM_UTF16_LE),
+        (RUSSIAN, "utf-16-be", codecs.BOM_UTF16_BE),
+        (FINNISH, "utf-16-le", b""),
+        (RUSSIAN, "cp1251", b""),
+        (RUSSIAN, "koi8-r", b""),
+        (FINNISH, "cp1252", b""),
+    ],
+)
+def test_encoding_and_line_ends_survive_an_edit(text, codec, mark, line_end):
+    def saved(content):
+        return mark + content.replace("\n", line_end).encode(codec)
+
+    document = formats.read(PATH, saved(text))
+    assert document.text == text
+    rng = random.Random(codec)
+    cuts = sorted(rng.sample(range(len(text)), 8))
+    edits = [Edit(*cuts[n : n + 2], rng.choice(["", text[:9], "x\ny"])) for n in range(0, 8, 2)]
+    assert formats.write(document, edits) == saved(apply_edits(text, edits))
+
+
+def test_mixed_line_ends_stay_as_they_are():
+    document = formats.read(PATH, b"one\nbro-\r\nkcn\n")
+    assert formats.write(document, [Edit(4, 12, "bro-\nken")]) == b"one\nbro-\r\nken\n"
+
+
+def test_a_letter_that_the_encoding_lacks_is_not_lost():
+    document = formats.read(PATH, RUSSIAN.encode("cp1251"))
+    edits = [Edit(0, 0, "ѣ")]
+    assert formats.write(document, edits) == f"ѣ{RUSSIAN}".encode()
+    assert "written as UTF-8" in formats.encoding_notice(document, edits)
+    assert formats.encoding_notice(document, [Edit(0, 0, "ъ")]) is None
+
+
+def test_the_encoding_can_be_named():
+    assert formats.read(PATH, "ДА".encode("cp866"), "cp866").text == "ДА"
+
+
+def test_form_feeds_part_pages_and_nothing_is_normalised():
+    text = "cafe\u0301 so\xadft\n\fsecond\n\f"
+    document = formats.read(PATH, text.encode())
+    assert document.text == text
+    assert [text[page.start : page.end] for page in document.pages] == [text[:13], text[13:]]
+
+
+@pytest.mark.parametrize("text", ["<the ferry> left", "{a} [b]", '<a class="ocr', "<document> 12"])
+def test_text_that_looks_like_markup_is_text(text):
+    assert formats.read(PATH, text.encode()).format == "text"
+
+
+def test_the_text_command_prints_a_book_and_reports_its_bad_page(tmp_path):
+    (tmp_path / "2.txt").write_bytes("два".encode("utf-16"))
+    (tmp_path / "3.txt").write_bytes(b"")
+    (tmp_path / "10.txt").write_bytes(b"ten\r\n")
+    result = CliRunner().invoke(main, ["text", str(tmp_path)])
+    assert (result.stdout, result.exit_code) == ("два\nten\n", 1)
+    assert "3.txt: the file is empty" in result.stderr
