@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from proofer.engine.languages.entries import (
     CAPITAL,
     COUNTED,
     LOWER,
+    WORD,
     Entries,
     keyed,
     words_in,
@@ -30,27 +31,34 @@ def added_entries(sources: Sequence[Source], alone: bool) -> Entries:
     """`alone` says that the language has no other words."""
     unseen = _UNSEEN_ALONE if alone else _UNSEEN_BESIDE_A_DICTIONARY
     # Texts are pooled, so that many small ones weigh as much as one large one.
-    counts = Counter(
-        word
-        for source in sources
-        if source.kind == "text"
-        for word in words_in(source.data.decode())
-    )
-    parts = [_counted(counts, unseen)]
+    texts = (written_words(source) for source in sources if source.kind == "text")
+    parts = [_counted(Counter(chain.from_iterable(texts)), unseen)]
     for source in sources:
         if source.kind == "hunspell":
-            parts.append(
-                _listed(list(islice(hunspell_forms(source), _MOST_HUNSPELL_FORMS)), unseen)
-            )
+            parts.append(_listed(written_words(source), unseen))
         elif source.kind in LIST_KINDS:
-            rows = [line.partition("\t") for line in source.data.decode().splitlines()]
-            counts = Counter({word: float(count) for word, _, count in rows if count})
+            rows = _rows(source)
+            counts = Counter({word: int(count) for word, _, count in rows if count})
             listed = [word for word, _, count in rows if not count]
             for part in _counted(counts, unseen), _listed(listed, unseen):
                 if source.kind == "names":
                     part.tags[:] = part.tags & COUNTED | CAPITAL | ADDED
                 parts.append(part)
     return Entries.joined(parts)
+
+
+def written_words(source: Source) -> list[str]:
+    """In their own case, and as often as the source has them."""
+    if source.kind == "text":
+        return words_in(source.data.decode())
+    if source.kind == "hunspell":
+        forms = filter(WORD.fullmatch, hunspell_forms(source))
+        return list(islice(forms, _MOST_HUNSPELL_FORMS))
+    return [word for word, _, _ in _rows(source)] if source.kind in LIST_KINDS else []
+
+
+def _rows(source: Source) -> list[tuple[str, str, str]]:
+    return [line.partition("\t") for line in source.data.decode().splitlines()]
 
 
 def _counted(counts: Counter[str], unseen: int) -> Entries:

@@ -12,6 +12,7 @@ from proofer.errors import ProoferError
 from proofer.places import home_folder
 
 CODE = re.compile(r"[a-z][a-z0-9_]{1,31}")
+NO_DICTIONARY = "und"  # stands for no language at all
 Position = Literal["anywhere", "start", "end"]
 
 

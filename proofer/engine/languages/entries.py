@@ -19,7 +19,7 @@ ADDED = 16  # the user's
 SAMPLE_SIZE = 50_000
 
 _LONGEST_WORD = 64
-_WORD = re.compile(rf"(?<!\w){LETTER}++(?:['-]{LETTER}++)*+(?!\w)")
+WORD = re.compile(rf"(?<!\w){LETTER}++(?:['-]{LETTER}++)*+(?!\w)")
 
 
 class Entries(NamedTuple):
@@ -73,4 +73,4 @@ def keyed(text: str) -> str:
 
 def words_in(text: str) -> list[str]:
     """The words of running text, made whole where a line broke them."""
-    return [word for word in _WORD.findall(plain(text)) if len(word) <= _LONGEST_WORD]
+    return [word for word in WORD.findall(plain(text)) if len(word) <= _LONGEST_WORD]

@@ -17,7 +17,12 @@ from proofer.engine.languages.analysers import (
 from proofer.engine.languages.cache import Arrays, as_words, cached_arrays, digest
 from proofer.engine.languages.description import Description, describe
 from proofer.engine.languages.entries import keyed
-from proofer.engine.languages.recipes import compile_added, compile_shipped, version_of
+from proofer.engine.languages.recipes import (
+    automaton_in,
+    compile_added,
+    compile_shipped,
+    version_of,
+)
 from proofer.engine.languages.sources import ANALYSER_KINDS, Source, user_sources
 from proofer.progress import Progress, unwatched
 
@@ -37,9 +42,7 @@ class Language(Description):
     @cached_property
     def words(self) -> "Automaton":
         """Keys are as `keyed` makes them, costs are -ln P(word), and tags are in `entries.py`."""
-        from proofer.engine.automaton import Automaton
-
-        return Automaton(*(self.arrays[name] for name in Automaton._fields))
+        return automaton_in(self.arrays)
 
     @cached_property
     def sample(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +16,18 @@ from proofer.engine.languages.published import counted_entries, published_entrie
 from proofer.engine.languages.sources import Source
 from proofer.progress import Progress
 
+if TYPE_CHECKING:
+    from proofer.engine.automaton import Automaton
+
 _RECIPE = "2"  # raise it when the same data would compile to something else
 _COMMON_WORDS = 20_000
 _DEAREST_COMMON_FORM = 12.5
+
+
+def automaton_in(arrays: Arrays) -> "Automaton":
+    from proofer.engine.automaton import Automaton
+
+    return Automaton(*(arrays[name] for name in Automaton._fields))
 
 
 def version_of(description: Description, sources: Sequence[Source] = ()) -> str:
@@ -52,12 +62,12 @@ def compile_added(
 ) -> Arrays:
     task = f"Adding your dictionaries to {description.name}"
     progress(task, 0)
-    from proofer.engine.automaton import Automaton, build_packed
+    from proofer.engine.automaton import build_packed
     from proofer.engine.languages.union import union
 
     entries = added_entries(sources, alone=not description.origins.has_words)
     progress(task, 0.5)
-    words = union(Automaton(*map(shipped.__getitem__, Automaton._fields)), build_packed(*entries))
+    words = union(automaton_in(shipped), build_packed(*entries))
     words.tags[words.tags & ADDED > 0] &= 0xFF ^ SUSPECT
     # The user's words and the shipped ones take turns, so that any head of the sample has both.
     turns = chain.from_iterable(zip_longest(as_words(shipped["sample"]), entries.sample()))

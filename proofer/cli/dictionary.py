@@ -1,0 +1,303 @@
+"""`proofer dictionary`: list, add, remove, measure, export and build dictionaries."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from proofer.cli import one_line, options
+from proofer.errors import ProoferError
+
+if TYPE_CHECKING:
+    from proofer.engine.languages import Source
+    from proofer.vocabulary.shelves import Shelf
+
+KINDS = ("words", "names", "abbreviations", "text", "hunspell", "hfstol")
+_DETECTABLE_SIZE = 200  # characters
+_SKIPS_SHOWN = 5
+
+language = click.option("--lang", "language", metavar="CODE", help="The language, such as de.")
+store = click.option(
+    "--store", type=options.PATH, metavar="FILE", help="For this project only, not all your work."
+)
+name = click.option("--name", help="What to call the dictionary.")
+replace = click.option("--replace", is_flag=True, help="Replace a dictionary of the same name.")
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def command(context: click.Context) -> None:
+    """List, add, remove and build dictionaries."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_all)
+
+
+@command.command("list")
+@language
+@store
+@options.as_json
+def list_all(language: str | None, store: Path | None, as_json: bool) -> None:
+    """Show the languages, and what has been added to them."""
+    from proofer.engine.languages import known_codes, parse_codes
+    from proofer.vocabulary.listing import added_rows, language_rows
+
+    rows = []
+    codes = parse_codes(language) if language else known_codes()
+    if store:
+        with _shelf(language, store, read_only=True) as shelf:
+            codes, rows = shelf.codes, added_rows(shelf.codes[0], shelf.sources(), shelf.title)
+    rows = [row for code in codes for row in language_rows(code)] + rows
+    if as_json:
+        click.echo(json.dumps([row._asdict() for row in rows], indent=2))
+    else:
+        _table(("Language", "Name", "Kind", "From", "Holds"), rows)
+
+
+@command.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
+@language
+@store
+@click.option("--kind", type=click.Choice(KINDS), help="Told from the file if absent.")
+@name
+@replace
+@options.encoding
+def add(
+    files: Sequence[Path],
+    language: str | None,
+    store: Path | None,
+    kind: str | None,
+    name: str | None,
+    replace: bool,
+    encoding: str | None,
+) -> None:
+    """Add word lists, running text, hunspell dictionaries or .hfstol analysers.
+
+    Every word in them is trusted, so add proofread text and never raw OCR.
+    """
+    from proofer.vocabulary.importing import import_dictionary
+
+    imported = [import_dictionary(path, kind, name, encoding) for path in files]
+    sources = [each.source for each in imported]
+    texts = [source.data.decode() for source in sources if source.kind in ("text", "words")]
+    with _shelf(language, store, texts if len(texts) == len(sources) else ()) as shelf:
+        shelf.add(sources, replace)
+        for source, skipped in imported:
+            _announce(source, shelf)
+            if skipped:
+                click.echo(f"Lines with no word, left out: {skipped:,}.", err=True)
+
+
+@command.command()
+@click.argument("names", metavar="NAME...", nargs=-1)
+@language
+@store
+@click.option("--all", "everything", is_flag=True, help="All, and a language that you created.")
+def remove(
+    names: Sequence[str], language: str | None, store: Path | None, everything: bool
+) -> None:
+    """Remove dictionaries that were added. The files they came from stay."""
+    from proofer.vocabulary.creation import delete_language
+    from proofer.vocabulary.listing import language_holding
+
+    if bool(names) == everything:
+        raise ProoferError("say what to remove. Give names from `dictionary list`, or --all.")
+    if names and not (language or store):
+        language = language_holding(names[0])
+    with _shelf(language, store) as shelf:
+        names = names or [source.name for source in shelf.sources()]
+        shelf.remove(names)
+        _say(f"Removed {', '.join(names) or 'nothing'} from {shelf.title}.")
+        if everything and not store and delete_language(shelf.codes[0]):
+            _say(f"Removed your description of {shelf.title}.")
+
+
+@command.command()
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1, type=options.PATH)
+@options.language
+@store
+@click.option("--unknown", type=click.IntRange(0), default=20, help="Unknown words to show.")
+@options.encoding
+@options.as_json
+def coverage(
+    inputs: Sequence[Path],
+    language: str | None,
+    store: Path | None,
+    unknown: int,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Show how much of a text, or of a project's, each dictionary knows."""
+    from proofer.vocabulary.coverage import measure_coverage
+
+    if not inputs and not store:
+        raise ProoferError("there is no text to measure. Name files, or a project with --store.")
+    texts = _texts(inputs, encoding)
+    with _shelf(language, store, texts, read_only=True) as shelf, options.progress_bar() as bar:
+        found = measure_coverage(shelf.languages(bar), texts or shelf.texts())
+    found = found._replace(unknown=found.unknown[:unknown])
+    if as_json:
+        shares = [share._asdict() for share in found.shares]
+        click.echo(json.dumps(found._asdict() | {"shares": shares}, indent=2))
+        return
+    header = "Dictionary", f"Of {found.words:,} words", f"Of {found.distinct:,} distinct"
+    _table(header, [(s.dictionary, f"{s.words:.1%}", f"{s.distinct:.1%}") for s in found.shares])
+    if found.unknown:
+        click.echo()
+        _table(("Unknown", "Times"), [(word, f"{times:,}") for word, times in found.unknown])
+
+
+@command.command()
+@click.argument("code")
+@options.inputs
+@click.option("--name", help="The language's name, such as Swedish.")
+@options.encoding
+def create(code: str, inputs: Sequence[Path], name: str | None, encoding: str | None) -> None:
+    """Make a new language from proofread text alone."""
+    from proofer.vocabulary.creation import create_language
+    from proofer.vocabulary.importing import name_from, read_texts, text_source
+    from proofer.vocabulary.listing import size_of
+
+    texts = read_texts(inputs, encoding)
+    text = text_source(name_from(inputs[0].resolve().stem), texts, str(inputs[0]))
+    alphabet = create_language(code, one_line(name or code), text)
+    _say(f"Created {name or code} (--lang {code}) from {size_of(text)}. Its letters: {alphabet}")
+
+
+@command.command()
+@language
+@store
+@click.option("--out", type=options.PATH, metavar="FILE", required=True, help="The list to write.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=100_000,
+    show_default=True,
+    help="How many of the language's commonest words join all of yours.",
+)
+@click.option("--replace", is_flag=True, help="Replace the file if it exists.")
+def export(language: str | None, store: Path | None, out: Path, limit: int, replace: bool) -> None:
+    """Write a word list for Tesseract's --user-words."""
+    from proofer import formats
+    from proofer.files import write_atomically
+    from proofer.vocabulary.tesseract import tesseract_words
+
+    formats.check_output(out, [store] if store else [])
+    if out.exists() and not replace:
+        raise ProoferError(f"{out} exists. Choose another --out, or give --replace.")
+    with _shelf(language, store, read_only=True) as shelf, options.progress_bar() as bar:
+        words = tesseract_words(shelf.languages(bar), limit)
+    write_atomically(out, "".join(f"{word}\n" for word in words).encode())
+    _say(f"Wrote {len(words):,} words to {out}.")
+
+
+@command.command(context_settings={"show_default": True})
+@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@language
+@store
+@click.option(
+    "--like",
+    type=options.PATH,
+    metavar="INPUT",
+    multiple=True,
+    help="Prefer pages on this text's topic. By default the project's, or the first page's.",
+)
+@click.option("--pages", type=click.IntRange(1), default=100, help="Pages to try at most.")
+@click.option("--megabytes", type=click.FloatRange(0.001, 100), default=20, help="To download.")
+@click.option("--seconds", type=click.FloatRange(0.1, 86_400), default=180, help="To take at most.")
+@click.option(
+    "--delay", type=click.FloatRange(0, 3600), default=1, help="Seconds between requests."
+)
+@name
+@replace
+def crawl(
+    urls: Sequence[str],
+    language: str | None,
+    store: Path | None,
+    like: Sequence[Path],
+    pages: int,
+    megabytes: float,
+    seconds: float,
+    delay: float,
+    name: str | None,
+    replace: bool,
+) -> None:
+    """Add the text of web pages, and of those they link to on the same site.
+
+    This is the one command that uses the network. It obeys robots.txt.
+    """
+    from proofer.vocabulary import crawling, fetching, importing
+
+    starts = crawling.web_addresses(urls)
+    name = importing.checked_name(name or importing.name_from(fetching.site_of(starts[0])))
+    limits = crawling.Limits(pages, round(megabytes * 2**20), seconds, delay)
+    texts = _texts(like, None)
+    with _shelf(language, store, texts) as shelf:
+        if not replace:
+            shelf.check_free(name)
+        with options.progress_bar() as bar:
+            main = shelf.languages(bar)[0]
+            harvest = crawling.crawl(starts, main, texts or shelf.texts(), limits, bar)
+        skips = [f"{url}: {reason}" for url, reason in harvest.skipped.items()]
+        if not harvest.pages:
+            cause = skips[0] if skips else f"the limit on {harvest.limit} was reached"
+            raise ProoferError(f"no page could be used ({cause}). Check the address and limits.")
+        for skip in skips[:_SKIPS_SHOWN]:
+            click.echo(one_line(f"Skipped {skip}."), err=True)
+        ending = f" Stopped at the limit on {harvest.limit}." if harvest.limit else ""
+        _say(f"Pages used: {len(harvest.pages):,}. Skipped: {len(skips):,}.{ending}")
+        source = importing.text_source(name, harvest.paragraphs, urls[0])
+        shelf.add([source], replace)
+        _announce(source, shelf)
+
+
+@contextmanager
+def _shelf(
+    language: str | None, store: Path | None, texts: Sequence[str] = (), read_only: bool = False
+) -> Iterator["Shelf"]:
+    """The project's, or the user's for the language that is given or that `texts` are in."""
+    from proofer.engine.languages import detect_language, parse_codes
+    from proofer.vocabulary.shelves import ProjectShelf, UserShelf
+
+    if store:
+        from proofer.project import open_project
+
+        with open_project(store=store, read_only=read_only) as project:
+            if language and parse_codes(language)[0] != project.language.partition("+")[0]:
+                raise ProoferError(f"{store} is in {project.language}. Leave out --lang.")
+            yield ProjectShelf(project)
+    elif language:
+        yield UserShelf(language)
+    elif sum(map(len, texts)) >= (1 if read_only else _DETECTABLE_SIZE):
+        yield UserShelf(detect_language("\n".join(texts)))
+    else:
+        raise ProoferError("which language is this for? Give --lang, or a project with --store.")
+
+
+def _texts(inputs: Sequence[Path], encoding: str | None) -> list[str]:
+    from proofer import formats
+
+    if not inputs:
+        return []
+    book = formats.read_book(inputs, encoding)
+    for _, error in book.failures:
+        click.echo(one_line(f"Skipped {error}"), err=True)
+    return [document.text for document in book.documents]
+
+
+def _announce(source: "Source", shelf: "Shelf") -> None:
+    from proofer.vocabulary.listing import size_of
+
+    _say(f"Added {source.name} ({source.kind}, {size_of(source)}) to {shelf.title}.")
+
+
+def _say(message: str) -> None:
+    click.echo(one_line(message))
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        _say("  ".join(map(str.ljust, row, widths)).rstrip())

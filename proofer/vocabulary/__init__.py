@@ -1,0 +1,1 @@
+"""The user's own dictionaries: reading, keeping, measuring, exporting and crawling them."""
