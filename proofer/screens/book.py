@@ -57,6 +57,7 @@ class BookView(Widget):
         self._bounds: dict[int, list[tuple[int, int]]] = {}
         self._blocks: dict[tuple[int, int], Block] = {}
         self._laid_out_for = (-1, 0)
+        self._width = 0  # kept here, since `size` is too slow to ask for each row
         self._notes: list[Span] = []
         self._styles: dict[tuple[str, bool], Style] = {}
         self._strips: list[Strip] | None = None
@@ -98,9 +99,9 @@ class BookView(Widget):
     def repaint(self) -> None:
         """Send the terminal only the rows that changed."""
         old, self._strips = self._strips or [], self._draw()
-        for y, strip in enumerate(self._strips):
-            if y >= len(old) or strip != old[y]:
-                self.refresh(Region(0, y, self.size.width, 1))
+        changed = [y for y, strip in enumerate(self._strips) if [strip] != old[y : y + 1]]
+        if changed:
+            self.refresh(Region(0, changed[0], self._width, changed[-1] - changed[0] + 1))
 
     def render_line(self, y: int) -> Strip:
         if self._strips is None or y >= len(self._strips):
@@ -113,7 +114,9 @@ class BookView(Widget):
         self._strips = None
 
     def on_resize(self) -> None:
+        self._width = self.size.width
         self.show(self.cursor)
+        self.refresh()
 
     def on_click(self, event: events.Click) -> None:
         for place in self._in_view()[event.y : event.y + 1]:
@@ -134,9 +137,8 @@ class BookView(Widget):
         return self._bounds[page]
 
     def _block(self, place: Place) -> Block:
-        width = max(10, self.size.width - GUTTER - 1)
-        if self._laid_out_for != (self.project.revision, width) or len(self._blocks) > 500:
-            self._laid_out_for = (self.project.revision, width)
+        if self._laid_out_for != (self.project.revision, self._width) or len(self._blocks) > 500:
+            self._laid_out_for = (self.project.revision, self._width)
             self._blocks.clear()
             self._notes = sorted(self.project.notes())
         if place[:2] not in self._blocks:
@@ -144,7 +146,9 @@ class BookView(Widget):
             start, end = self._block_bounds(place.page)[place.block]
             text = self.project.documents[document].text
             marks = self.project.marks(document, start, end)
-            self._blocks[place[:2]] = Block(text, start, end, marks, width)
+            self._blocks[place[:2]] = Block(
+                text, start, end, marks, max(10, self._width - GUTTER - 1)
+            )
         return self._blocks[place[:2]]
 
     def _locate(self, span: Span) -> Place:
@@ -190,6 +194,7 @@ class BookView(Widget):
         return self._styles[name, in_cursor]
 
     def _draw(self) -> list[Strip]:
+        self._width = self.size.width
         here = self.cursor and self._locate(self.cursor)
         extent = self._block(here).extent(*self.cursor[1:]) if self.cursor and here else (0, 0)
         rows = [
@@ -200,12 +205,12 @@ class BookView(Widget):
         ]
         rows += [[] for _ in range(self.size.height - len(rows))]
         plain = self._style(State.PLAIN)
-        return [Strip(row).adjust_cell_length(self.size.width, plain) for row in rows]
+        return [Strip(row).adjust_cell_length(self._width, plain) for row in rows]
 
     def _rule(self, page: int) -> list[Segment]:
         name = safe(self.project.names[self.pages[page].document])
         label = f"  ── page {page + 1} · {name} "
-        return [Segment(label + "─" * (self.size.width - cell_len(label) - 1), self._style("rule"))]
+        return [Segment(label + "─" * (self._width - cell_len(label) - 1), self._style("rule"))]
 
     def _row(self, place: Place, cursor: tuple[int, int], here: Place | None) -> list[Segment]:
         block = self._block(place)

@@ -53,8 +53,9 @@ class CandidatePanel(Widget):
 
     def show(self, subject: Item | Content) -> None:
         """Show a question, or a notice when there is none."""
-        self.subject = subject
-        self.refresh()
+        if subject != self.subject:
+            self.subject = subject
+            self.refresh()
 
     def render(self) -> Content:
         width, height = self.size

@@ -65,6 +65,7 @@ class HitList(ProjectScreen, ListScreen):
             return
         self.gallery.display, self.scan.display = self.scan.display, self.gallery.display
         self.rows.spacing = 1 if self.scan.display else 3 if self.scan.graphics else 5
+        self.rows.refresh()
         self.call_after_refresh(self.moved)
 
     def _show_crops(self) -> None:
@@ -240,6 +241,7 @@ class Checklist(HitList):
         item = self.project.item(self.hit.span)
         self.report(change(item.text, text), self.project.decide(item, text))
         self.rows_decided[self.hit.span] = self.rows.index
+        self.rows.refresh()
         self.action_down()
 
     def action_accept(self) -> None:
@@ -261,6 +263,7 @@ class Checklist(HitList):
     def travelled(self, outcome: Outcome) -> None:
         rows = (self.rows_decided.pop(span) for span in outcome.spans if span in self.rows_decided)
         self.move_to(next(rows, self.rows.index))
+        self.rows.refresh()
 
 
 class Notices(ListScreen):

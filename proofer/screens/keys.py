@@ -3,8 +3,9 @@
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual.events import Key
 from textual.keys import Keys
 
@@ -34,7 +35,14 @@ _TO_LATIN = {
 _TO_LATIN["Russian"] |= {".": "/", ",": "?"}
 _TO_LATIN["Bulgarian BDS"] |= {"б": "/", "Б": "?"}
 
+# Textual drops an Escape that Enter or Space follows closely, which would confirm a cancelled edit.
+cast("dict[str, object]", ANSI_SEQUENCES_KEYS).update(
+    {"\x1b\r": (Keys.Escape, Keys.Enter), "\x1b ": (Keys.Escape, Keys.Space)}
+)
+
 _NAMED = {key.value for key in Keys} | {"space"}
+# Enter arrives as a line feed if it was typed before the app took over the terminal.
+_SAME_AS = {"ctrl+j": "enter", "shift+enter": "enter", "shift+backspace": "backspace"}
 _LABELS = {
     "escape": "Esc",
     "pageup": "PgUp",
@@ -82,8 +90,7 @@ def key_name(event: Key) -> str:
     chord = event.key.startswith(("ctrl+", "alt+"))
     if event.character and event.is_printable and not chord:
         return "space" if event.character == " " else event.character
-    # Enter arrives as a line feed if it was typed before the app took over the terminal.
-    return "enter" if event.key == "ctrl+j" else event.key
+    return _SAME_AS.get(event.key, event.key)
 
 
 def on_latin_keyboard(key: str, layout: str) -> str:
@@ -111,7 +118,7 @@ def read_remapping() -> dict[str, dict[str, str]]:
         if section not in SECTIONS or not isinstance(table, dict):
             raise _bad_keys(f"{section} is not one of the sections [{'], ['.join(SECTIONS)}]")
         for name, keys in table.items():
-            if not isinstance(keys, str) or not all(map(_is_key, keys.split())):
+            if not isinstance(keys, str) or not all(map(is_key, keys.split())):
                 raise _bad_keys(f'{name} = {keys!r} is not a list of keys such as "k ctrl+k f5"')
     return sections
 
@@ -132,7 +139,8 @@ def remapped(section: str, commands: Iterable[Command], keys: dict[str, str]) ->
     return [command._replace(keys=keys_of(command)) for command in commands]
 
 
-def _is_key(key: str) -> bool:
+def is_key(key: str) -> bool:
+    """Whether a command could have it. Some terminals also report a bare Shift or Ctrl."""
     return len(key) == 1 or key in _NAMED
 
 

@@ -11,7 +11,7 @@ from proofer.errors import ProoferError
 from proofer.project import Item, Project, Span, State, concordance, statistics
 from proofer.screens.book import BookView
 from proofer.screens.candidates import DECIDED, CandidatePanel
-from proofer.screens.keys import key_label
+from proofer.screens.keys import is_key, key_label
 from proofer.screens.review_keys import DECIDING, MENDING
 from proofer.screens.sitting import ProjectScreen, Sitting
 from proofer.screens.text import KEY, MUTED, bar, counted, styled
@@ -38,6 +38,7 @@ class ReadingScreen(ProjectScreen):
         self.waiting = True
         self.held: list[str] = []
         self.sought = ""
+        self.seen = -1  # the revision that the status line shows
         picks = next(command for command in self.commands if command.name == "pick")
         self.book = BookView(project)
         self.panel = CandidatePanel(self.key_for, [key_label(key) for key in picks.keys.split()])
@@ -60,6 +61,9 @@ class ReadingScreen(ProjectScreen):
             else:
                 self.advance()
         self.redraw()
+
+    def on_resize(self) -> None:
+        self._draw_status()
 
     def poll(self) -> None:
         try:
@@ -98,7 +102,10 @@ class ReadingScreen(ProjectScreen):
         early = self.waiting and not self.item and name in ANSWERS
         if name == "quit" or not (early or self.held):
             return await super().press(key)
-        self.held = [] if key == "escape" and self.waiting else [*self.held, key]
+        if key == "escape" and self.waiting:
+            self.held.clear()
+        elif found or is_key(key):
+            self.held.append(key)
         return True
 
     async def _release(self) -> None:
@@ -140,9 +147,13 @@ class ReadingScreen(ProjectScreen):
         self._draw_frame()
 
     def _draw_frame(self) -> None:
-        self.seen = self.project.revision
         self.panel.show(self.item or self._notice())
         self._draw_heading()
+        if self.seen != self.project.revision:
+            self._draw_status()
+
+    def _draw_status(self) -> None:
+        self.seen = self.project.revision
         summary = statistics.summary(self.project)
         share = summary.decisions / max(1, summary.decisions + summary.flagged)
         figures = f"{summary.decisions:,} decided"

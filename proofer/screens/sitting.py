@@ -29,7 +29,8 @@ class TypingAids:
         self._characters = ""
 
     def special_characters(self) -> str:
-        self._characters = self._characters or self._completer.special_characters()
+        with suppress(ProoferError):  # a broken language file must not keep anyone from typing
+            self._characters = self._characters or self._completer.special_characters()
         return self._characters
 
     def _load(self) -> None:
@@ -55,12 +56,14 @@ class Sitting:
             from proofer.scans.crops import Scans
             from proofer.screens.scan import detect_graphics
 
-            detect_graphics(project.documents)
+            detect_graphics(project.documents, project.images)
             self.scans = Scans(project.images)
 
 
 class ProjectScreen(BaseScreen):
-    DEFAULT_CSS = "ProjectScreen > #scan { height: 25%; min-height: 5; max-height: 12; }"
+    DEFAULT_CSS = """
+    ProjectScreen > #scan { height: 25%; min-height: 5; max-height: 8; background: $surface; }
+    """
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()

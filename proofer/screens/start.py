@@ -1,5 +1,6 @@
 """The start screen: recent projects, and a file picker."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from proofer.screens import preferences
 from proofer.screens.keys import Command
 from proofer.screens.lists import ListScreen
 from proofer.screens.text import MUTED, spread, styled
+
+HIDDEN = re.compile(r"^\.|\.proofer[-.](wal|shm|lock)$")
 
 
 class Entry(NamedTuple):
@@ -43,7 +46,7 @@ class StartScreen(ListScreen):
             self.complain(self.problem)
 
     def _list(self, folder: Path) -> None:
-        paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        paths = [path for path in folder.iterdir() if not HIDDEN.search(path.name)]
         paths.sort(key=lambda path: (not path.is_dir(), path.name.casefold()))
         recent = [
             Entry(store.stem, str(store.parent), store) for store in preferences.recent_projects()

@@ -1,10 +1,14 @@
 """Small widgets that repaint without a new layout, which is what keeps keys quick."""
 
 from collections.abc import Callable, Sequence
+from typing import Any, Self
 
 from textual import events
 from textual.content import Content
+from textual.geometry import Region
 from textual.message import Message
+from textual.strip import Strip
+from textual.visual import Visual
 from textual.widget import Widget
 
 from proofer.screens.keys import Command
@@ -80,6 +84,7 @@ class Rows(Widget):
         id: str | None = None,
     ) -> None:
         """`draw(index, width)` gives one row."""
+        self._strips: dict[int, Strip] = {}
         super().__init__(id=id)
         self.draw, self.count, self.empty = draw, count, empty
         self.index = self._top = 0
@@ -88,10 +93,18 @@ class Rows(Widget):
     def reset(self, count: int, index: int = 0) -> None:
         self.count = count
         self.move_to(index)
+        self.refresh()
 
     def move_to(self, index: int) -> None:
-        self.index = max(0, min(index, self.count - 1))
-        self.refresh()
+        left, self.index = self.index, max(0, min(index, self.count - 1))
+        unchanged = set(self.in_view) - {left, self.index}
+        self._strips = {row: strip for row, strip in self._strips.items() if row in unchanged}
+        super().refresh()
+
+    def refresh(self, *regions: Region, **options: Any) -> Self:
+        """Draw every row again, which a move of the cursor does not."""
+        self._strips.clear()
+        return super().refresh(*regions, **options)
 
     @property
     def page(self) -> int:
@@ -104,13 +117,20 @@ class Rows(Widget):
         self._top = max(0, min(top, self.count - self.page))
         return range(self._top, min(self.count, self._top + self.page))
 
-    def render(self) -> Content:
-        if not self.count:
-            return styled((f"  {self.empty}", MUTED))
-        rows = Content("\n" * self.spacing).join(map(self._row, self.in_view))
-        return Content("\n" * (self.spacing // 2)) + rows
+    def render_line(self, y: int) -> Strip:
+        width = self.size.width
+        rows = self.in_view or range(1)
+        index = rows.start + y // self.spacing
+        if y % self.spacing != self.spacing // 2 or index not in rows:
+            return Strip.blank(width, self.rich_style)
+        if index not in self._strips:
+            strips = Visual.to_strips(self, self._row(index), width, 1, self.visual_style, pad=True)
+            self._strips[index] = strips[0]
+        return self._strips[index]
 
     def _row(self, index: int) -> Content:
+        if not self.count:
+            return styled((f"  {self.empty}", MUTED))
         width = max(1, self.size.width - 3)
         row = self.draw(index, width).truncate(width, ellipsis=True, pad=True)
         if index == self.index:

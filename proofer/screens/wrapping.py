@@ -22,6 +22,7 @@ SIGNS = {
     State.ILLEGIBLE: "✗",
 }
 
+_WORD_GAP = regex.compile(r"(?<!\w[-\xad¬⸗=])\n|\f")  # a broken word keeps its line end in sight
 _LINE_END = regex.compile(r"\n")
 _PARAGRAPH_END = regex.compile(r"\n(?=\n|\Z)|(?<=\n)\n")
 
@@ -59,7 +60,7 @@ class Block:
         self._starts = [run.start for run in self.runs]
         self._places = [0, *accumulate(len(run.shown) for run in self.runs)]
         shown = "".join(run.shown for run in self.runs)
-        self.shown = safe(shown.replace("\n", " ").replace("\f", " "))
+        self.shown = safe(_WORD_GAP.sub(" ", shown))
         breaks = _LINE_END if lines_fit(text[start:end], width) else _PARAGRAPH_END
         ends = [match.start() for match in breaks.finditer(shown)]
         if not shown.endswith("\n"):

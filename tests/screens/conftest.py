@@ -1,0 +1,108 @@
+"""The screens are tested over fixed findings, so that a better engine changes none of them."""
+
+from contextlib import asynccontextmanager
+
+import pytest
+from textual.events import Key
+
+from proofer import open_project
+from proofer.engine.analysis import Analysis
+from proofer.project.training import EngineRecipe
+from proofer.screens.base import BaseApp
+from proofer.screens.review import ReviewScreen
+from tests.project import conftest as fixed
+
+FINDINGS = {
+    "tlie": (0.99, False, {"the": 0.98}),
+    "witli": (0.7, False, {"with": 0.6, "wit": 0.05}),
+    "rnill": (0.68, False, {"mill": 0.55, "rill": 0.1}),
+    "depa rtment": (0.5, False, {"department": 0.45}),
+    "gar-\ndeu": (0.97, False, {"gar-\nden": 0.96}),
+    "Quillon": (0.3, False, {}),
+    "arid": (0.06, True, {"and": 0.05}),
+}
+PAGES = {
+    "1.txt": "We saw tlie rnill witli its gar-\ndeu and pond.\n\nThere we met Quillon of the\n"
+    "depa rtment, witli much to say.\n",
+    "2.txt": "They lay down inthe arid field\nwitli a bas ket, far from tlie road.\n",
+}
+
+
+class Engine(fixed.TableEngine):
+    def complete(self, prefix, limit):
+        return [word for word in ("miller", "millet") if word.startswith(prefix)]
+
+
+@pytest.fixture
+def engine(monkeypatch, tmp_path):
+    monkeypatch.setattr(fixed, "TABLE", FINDINGS)
+    monkeypatch.setattr(EngineRecipe, "build", lambda recipe, progress: Engine())
+    monkeypatch.setattr("proofer.project.forecast.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(Analysis, "taught", lambda analysis, lessons: analysis)
+    monkeypatch.setattr(Analysis, "novelty", property(lambda analysis: analysis.doubt * 0))
+    monkeypatch.setattr("proofer.engine.analysis.reason_for", lambda *_: "a common word")
+
+
+@pytest.fixture
+def project_of(engine, tmp_path):
+    opened = []
+
+    def project_of(pages=PAGES, language="en"):
+        folder = tmp_path / "book"
+        folder.mkdir(exist_ok=True)
+        for name, text in pages.items():
+            (folder / name).write_bytes(text.encode())
+        opened.append(open_project([folder], language=language, reread=True))
+        return opened[-1]
+
+    yield project_of
+    for project in opened:
+        project.close()
+
+
+@pytest.fixture
+def project(project_of):
+    return project_of()
+
+
+class Person:
+    """Types faster than the screen can follow, and reads what is on it."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.review = pilot, pilot.app, pilot.app.first
+
+    async def press(self, *keys):
+        for key in keys:
+            character = " " if key == "space" else key if len(key) == 1 else None
+            self.app.post_message(Key(key, character))
+        await self.pilot.pause()
+        await self.pilot.pause()
+
+    async def go_to(self, word):
+        await self.press("/", *word, "enter")
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def text(self):
+        project = self.review.project
+        return "".join(map(project.text, range(len(project.documents))))
+
+
+@asynccontextmanager
+async def sitting(screen, size=(80, 24)):
+    async with BaseApp(screen).run_test(size=size, notifications=True) as pilot:
+        await pilot.pause()
+        yield Person(pilot)
+
+
+@pytest.fixture
+def at():
+    """Sits down at a project, or at any screen."""
+
+    def at(subject, size=(80, 24)):
+        return sitting(ReviewScreen(subject) if hasattr(subject, "documents") else subject, size)
+
+    return at

@@ -1,0 +1,90 @@
+import pytest
+
+from proofer.project import State, estimate, statistics, sweep
+
+
+async def test_a_concordance_accepts_all_but_the_unticked_and_undoes_as_one(at, project):
+    async with at(project) as person:
+        fresh = person.text
+        await person.press("c")
+        assert person.screen.count("[x]") == 3
+        await person.press("down", "space", "enter")
+        assert "with its" in person.text and "witli much" in person.text and "with a" in person.text
+        assert "witli → with in 2 places, 1 kept" in person.screen
+        assert person.review.item.text == "rnill"
+        await person.press("u")
+        assert person.text == fresh
+
+
+async def test_a_concordance_of_a_confusion_takes_a_typed_replacement(at, project):
+    async with at(project) as person:
+        await person.press("C", "enter")
+        assert person.screen.count("[x]") == 5
+        await person.press("e", "end", "e", "enter", "enter")
+        assert person.text.count("thee ") == 2 and person.text.count("with ") == 3
+
+
+async def test_find_and_replace_leaves_the_unticked_undecided(at, project):
+    async with at(project) as person:
+        await person.press("R", *r"wit(li)\b", "enter", *r"\1d", "enter", "a", "space", "enter")
+        assert (
+            "lid its" in person.text and person.text.count("witli") + person.text.count("lid") == 3
+        )
+        assert statistics.summary(project).kept == 0
+        await person.press("r", *"a b", "enter", *"one b", "enter", "enter")
+        assert "one bas ket" in person.text
+
+
+async def test_a_bad_pattern_is_explained(at, project):
+    async with at(project) as person:
+        await person.press("R", "(", "enter", "enter")
+        assert "not valid" in person.screen and person.app.screen is person.review
+
+
+async def test_automatic_edits_come_least_certain_first_and_can_be_reverted(at, project):
+    async with at(project) as person:
+        await person.press("A")
+        assert person.screen.index("96%") < person.screen.index("98%")
+        assert "a common word" in person.screen
+        await person.press("space")
+        assert "gar-\ndeu" in person.text
+        await person.press("u", "enter", "g")
+        assert "gar-\nden" in person.text
+        assert (person.review.item.text, person.review.item.state) == ("tlie", State.AUTOMATIC)
+
+
+@pytest.mark.parametrize("title", sweep.SWEEPS)
+async def test_each_sweep_opens_from_the_palette(at, project_of, title):
+    page = 'An arid "day, to-day and today and today, in the hоuse (of old§.\n'
+    project = project_of({"1.txt": page})
+    async with at(project) as person:
+        await person.press("ctrl+p", *f"sweep: {title}", "enter")
+        assert title in person.screen
+        assert len(person.app.screen.hits) == len(sweep.SWEEPS[title](project))
+
+
+async def test_checked_passages_give_an_estimate(at, project):
+    async with at(project) as person:
+        await person.press("enter", "P")
+        assert "no passage has been checked" in person.screen
+        await person.press("t", "enter", "e", *"So ", "enter", "q")
+        assert "So " in person.text
+        assert estimate.remaining(project).passages == 1
+        assert "95% interval" in person.screen
+
+
+async def test_a_random_check_says_so_and_its_answer_is_counted(at, project, monkeypatch):
+    monkeypatch.setattr("proofer.project.queue.CHECK_EVERY", 2)
+    async with at(project) as person:
+        await person.press("enter")
+        assert "Random check" in person.screen
+        await person.press("enter", "P")
+        assert "1 of 1 right" in person.screen
+
+
+async def test_an_empty_list_takes_every_key(at, project):
+    async with at(project) as person:
+        await person.press("D", "enter", "space", "e", "g", "end", "up", "q")
+        await person.press("r", *"zebra", "enter", "enter", "space", "e", "g", "enter")
+        assert person.app.screen is person.review
+        assert statistics.summary(project).decisions == 0

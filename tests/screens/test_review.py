@@ -1,0 +1,203 @@
+from proofer.errors import ProoferError
+from proofer.project import State, statistics
+from proofer.screens.review import ReviewScreen
+
+
+def decisions(project):
+    return statistics.summary(project).decisions
+
+
+async def test_opens_ready_for_enter_and_says_what_followed(at, project):
+    async with at(project) as person:
+        assert person.review.item.text == "witli"
+        assert "3 places" in person.screen and "60%" in person.screen
+        await person.press("enter")
+        assert person.text.count("with ") == 3
+        assert "learned li → h: 2 more corrected" in person.screen
+        assert "1 decided" in person.screen
+        assert person.review.item.text != "witli"
+
+
+async def test_pick_keep_and_enter_without_a_candidate(at, project):
+    async with at(project) as person:
+        await person.press("o", "9", "space")
+        assert decisions(project) == 1 and "witli its" in person.text
+        assert person.review.item.text == "Quillon"
+        await person.press("enter", "n", "2")
+        assert "rill witli" in person.text and "Quillon" in person.text
+        assert decisions(project) == 3
+
+
+async def test_keys_typed_ahead_reach_the_field_and_then_the_next_word(at, project):
+    async with at(project) as person:
+        await person.press("o", "p", "e", "ctrl+u", *"unique pen", "enter", "enter", "?", "q", "n")
+        assert person.text.startswith("We saw the unique pen with its")
+        assert decisions(project) == 2
+        assert person.review.item.text == "depa rtment"
+
+
+async def test_extra_keys_after_the_last_flag_change_nothing(at, project):
+    async with at(project) as person:
+        await person.press(*["enter"] * 4)
+        assert "No flags are left" in person.screen
+        text = person.text
+        await person.press("enter", "space", "2", "i", "escape", "escape")
+        assert (person.text, decisions(project)) == (text, 4)
+        assert person.app.is_running and not person.app.leaving
+
+
+async def test_undo_returns_to_the_question_and_redo_answers_it_again(at, project):
+    async with at(project) as person:
+        fresh, first = person.text, person.review.item.span
+        await person.press("enter", "u")
+        assert (person.text, person.review.item.span) == (fresh, first)
+        await person.press("u")
+        assert "nothing to undo" in person.screen
+        await person.press("U")
+        assert "with its" in person.text
+
+
+async def test_the_field_opens_on_the_doubtful_letter_and_escape_leaves_it(at, project):
+    async with at(project) as person:
+        await person.press("e", "x", "escape")
+        assert decisions(project) == 0
+        await person.press("e", "delete", "delete", "h", "enter")
+        assert "with its" in person.text
+
+
+async def test_completion_and_special_characters(at, project_of):
+    async with at(project_of({"1.txt": "The rnill stood by the café.\n"})) as person:
+        await person.press("e")
+        person.review.sitting.aids._loader.join()
+        await person.press("ctrl+u", *"mil", "tab", "tab", "ctrl+o", *"e with acute", "enter")
+        assert person.review.field.typing.text == "milleté"
+        await person.press("backspace", "f2", "enter")
+        first = person.review.sitting.aids.special_characters()[0]
+        assert person.text.startswith(f"The millet{first} stood")
+
+
+async def test_any_word_can_be_edited_joined_or_split(at, project):
+    async with at(project) as person:
+        await person.press("home", "right", "e", "backspace", "y", "enter")
+        assert person.text.startswith("We say the")
+        await person.go_to("inthe")
+        await person.press("s", "enter", "down", "home", "g", "2", "enter", "down", "right")
+        await person.press("right", "j")
+        assert "down in the arid field\nwitli a basket, far" in person.text
+
+
+async def test_a_whole_line_can_be_retyped(at, project):
+    async with at(project) as person:
+        await person.go_to("Quillon")
+        await person.press("l", *"Mr. ", "home", "ctrl+right", "ctrl+w", *"Here ", "enter")
+        assert "\nHere we met Mr. Quillon of the\n" in person.text
+
+
+async def test_deferred_noted_and_illegible_words_are_listed(at, project):
+    async with at(project) as person:
+        await person.press("t", *"ask [b]Ann", "enter", "z", "i")
+        assert person.review.item.text != "witli"
+        await person.press("D")
+        assert "✗rnill" in person.screen
+        await person.press("down")
+        assert "deferred: ask [b]Ann" in person.screen
+
+
+async def test_everywhere_and_the_dictionary_take_one_key_each(at, project):
+    async with at(project) as person:
+        await person.press("a")
+        states = [
+            mark.state for page in (0, 1) for mark in project.marks(page) if mark.text == "with"
+        ]
+        assert states == [State.CORRECTED] * 3
+        await person.press("u", "k")
+        assert "Kept witli in 3 places" in person.screen
+        await person.go_to("Quillon")
+        await person.press("d")
+        assert project.words == ["Quillon"]
+
+
+async def test_marking_as_read_moves_to_the_next_line_or_page(at, project):
+    async with at(project) as person:
+        await person.press("home", "m", "m")
+        assert person.review.item.text == "There"
+        await person.press("M")
+        assert person.review.item.text == "They"
+        assert project.is_read(project.pages()[0]) and not project.is_read(project.pages()[1])
+
+
+async def test_search_goes_round_and_a_miss_leaves_the_cursor(at, project):
+    async with at(project) as person:
+        await person.go_to("witli")
+        assert "Match 2 of 3" in person.screen
+        await person.press("f", "f")
+        assert "Match 1 of 3" in person.screen
+        place = person.review.place
+        await person.press("/", *"zebra", "enter", "g", "7", "enter")
+        assert person.review.place == place and "There is no page 7" in person.screen
+
+
+async def test_export_key_writes_the_corrected_files(at, project, tmp_path):
+    async with at(project) as person:
+        await person.press("enter", "x")
+        assert "Wrote 2 files" in person.screen
+    assert (tmp_path / "book.corrected/2.txt").read_text() == project.text(1)
+    assert "with a" in project.text(1)
+
+
+async def test_resumes_where_the_cursor_was(at, project):
+    async with at(project) as person:
+        await person.press("enter")
+        await person.go_to("road")
+        person.review.leave()
+    async with at(project) as person:
+        assert person.review.item.text == "road"
+
+
+async def test_a_decision_that_cannot_be_saved_stays_on_screen(at, project, monkeypatch):
+    def full(*arguments):
+        raise ProoferError("The disk is [full]. Free some space.")
+
+    async with at(project) as person:
+        monkeypatch.setattr(project.log, "append", full)
+        await person.press("enter")
+        assert person.review.item.text == "witli"
+        assert "The disk is [full]" in person.screen
+
+
+async def test_retraining_and_a_failing_worker_leave_the_question_alone(at, project, monkeypatch):
+    def failing():
+        monkeypatch.setattr(project, "poll", lambda: True)
+        raise ProoferError("Learning failed.")
+
+    async with at(project) as person:
+        asked = person.review.item
+        project.tune(0.1)
+        monkeypatch.setattr(project, "poll", failing)
+        person.review.poll()
+        person.review.poll()
+        await person.press()
+        assert person.review.item is asked and "Learning failed." in person.screen
+        await person.press("2")
+        assert "wit its" in person.text
+
+
+async def test_answers_typed_before_the_first_question_wait_for_it(at, project, monkeypatch):
+    monkeypatch.setattr(type(project), "ready", False)
+    async with at(ReviewScreen(project)) as person:
+        await person.press("space", "escape", "e", "end", "s", "enter", "enter")
+        assert decisions(project) == 0
+        monkeypatch.setattr(type(project), "ready", True)
+        person.review.poll()
+        await person.press()
+        assert "mill witlis its" in person.text and decisions(project) == 2
+
+
+async def test_decisions_that_no_longer_fit_are_announced_and_listed(at, project_of):
+    first = project_of({"1.txt": "Down by the old rnill stream we sat all day long.\n"})
+    first.decide(first.next(), "mill")
+    first.close()
+    async with at(project_of({"1.txt": "Down by the old we sat all day long.\n"})) as person:
+        assert "no longer fit" in person.screen
+        await person.press("ctrl+p", *"fit", "enter")
+        assert "rnill → mill" in person.screen

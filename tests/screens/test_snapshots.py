@@ -1,0 +1,20 @@
+"""After a change that is meant, look at the report and run pytest with --snapshot-update."""
+
+import pytest
+
+from proofer.screens import preferences
+from proofer.screens.base import BaseApp
+from proofer.screens.review import ReviewScreen
+
+
+@pytest.mark.parametrize(
+    ("theme", "size", "keys"),
+    [
+        pytest.param("ink", (80, 24), ["enter"], id="after-a-decision"),
+        pytest.param("paper", (110, 30), ["n", "t", *"see the scan"], id="writing-a-note-light"),
+        pytest.param("ink", (80, 24), ["C", "enter", "space"], id="concordance"),
+    ],
+)
+def test_looks(snap_compare, project, theme, size, keys):
+    preferences.remember("theme", theme)
+    assert snap_compare(BaseApp(ReviewScreen(project)), press=keys, terminal_size=size)
