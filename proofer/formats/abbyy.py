@@ -7,7 +7,7 @@ from itertools import groupby
 from proofer.document import Box, Document, Edit
 from proofer.formats import layout
 from proofer.formats.layout import WORD, Cell, Rival, Row, Sheet, number, share
-from proofer.formats.markup import Element, Text, parse
+from proofer.formats.markup import Element, Text, lines_of, parse
 from proofer.formats.patches import attribute_patches, characters, escape, patched
 from proofer.formats.revision import Draft, Piece
 from proofer.formats.writer import Writer
@@ -41,7 +41,7 @@ def write(document: Document, content: str, edits: list[Edit]) -> str:
 def _sheets(content: str) -> list[Sheet]:
     return [
         Sheet(
-            [_row(content, line) for line in page.iter("line")],
+            [_row(content, line) for line in lines_of(content, page, "line")],
             layout.size_of(page.get("width"), page.get("height")),
         )
         for page in parse(content).findall("page")

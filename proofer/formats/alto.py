@@ -6,7 +6,7 @@ from itertools import pairwise
 from proofer.document import Box, Document, Edit
 from proofer.formats import layout
 from proofer.formats.layout import HYPHENS, Cell, Rival, Row, Sheet, number, share
-from proofer.formats.markup import Element, parse
+from proofer.formats.markup import Element, lines_of, parse
 from proofer.formats.patches import (
     attribute_patches,
     carry,
@@ -20,7 +20,7 @@ from proofer.formats.writer import WordWriter
 
 _PLACE = ("HPOS", "VPOS", "WIDTH", "HEIGHT")
 _FIRST, _SECOND = "HypPart1", "HypPart2"
-_PUNCTUATION = re.compile(r"^\W+|\W+$")
+_PUNCTUATION = re.compile(r"^\W+|\b\W++$")
 
 
 def read(document: Document) -> Document:
@@ -40,7 +40,10 @@ def _sheets(content: str) -> list[Sheet]:
     styled = bool(styles) or " STYLE=" in content
     return [
         Sheet(
-            [_row(line, styles if styled else None) for line in page.iter("TextLine")],
+            [
+                _row(line, styles if styled else None)
+                for line in lines_of(content, page, "TextLine")
+            ],
             layout.size_of(page.get("WIDTH"), page.get("HEIGHT")),
             image,
         )

@@ -2,16 +2,16 @@
 
 import glob
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from proofer.document import Document
+from proofer.document import Document, Edit
 from proofer.engine.findings import Pair
 from proofer.errors import ProoferError
 from proofer.formats import icdar
 from proofer.formats.folders import find_files, is_image, name_files, page_stem, peek, role
-from proofer.formats.registry import SIGNATURES, read
+from proofer.formats.registry import SIGNATURES, read, write
 
 
 class Book(NamedTuple):
@@ -37,6 +37,16 @@ def read_book(inputs: Iterable[Path], encoding: str | None = None) -> Book:
     raise ProoferError(
         f"{_listed(inputs)}: empty of text. Give OCR output, or open page images with `proofer`."
     )
+
+
+def outputs_of(document: Document, name: str, edits: Sequence[Edit]) -> dict[str, bytes]:
+    """The edited document, by file name. A PDF comes out as text and as hOCR."""
+    outputs = {name: write(document, edits)}
+    if document.format == "pdf":
+        from proofer.formats.pdf import as_hocr
+
+        outputs[f"{name.removesuffix('.txt')}.hocr"] = as_hocr(document, edits)
+    return outputs
 
 
 def read_second(document: Document, name: str, folder: Path) -> str | None:

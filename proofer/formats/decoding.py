@@ -16,7 +16,8 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-_GUESSES = ["cp1252", "cp1251", "koi8_r", "utf_16_le", "utf_16_be"]
+_CYRILLIC = ("cp1251", "koi8_r")
+_GUESSES = ["cp1252", *_CYRILLIC, "utf_16_le", "utf_16_be"]
 _DECLARED = re.compile(rb"""\s*<(?:\?xml[^>]*encoding|[^\0]*?<meta[^>]*charset)=["']?([\w-]+)""")
 
 
@@ -26,7 +27,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 
 def tidy(content: str) -> str:
-    return content.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+    content = content.removeprefix(BOM)
+    return content.replace("\r\n", "\n").replace("\r", "\n") if "\r" in content else content
 
 
 def decode_exactly(data: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -53,12 +55,14 @@ def decode_exactly(data: bytes, encoding: str | None = None) -> tuple[str, str]:
 
 def _detect(data: bytes) -> str:
     declared = _DECLARED.match(data[:2048])
-    if b"\0" not in data:
-        as_utf8 = data.decode("utf-8", "ignore")
-        lost = len(data) - len(as_utf8.encode())
-        # Legacy text hardly ever forms UTF-8 sequences, so a few bad bytes are damage.
-        if len(data) - lost - len(as_utf8) > 2 * lost or not (lost or declared):
-            return "utf-8"
+    # The rest of a long file has nothing to add to its first megabyte outside ASCII.
+    first = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
+    sample = data[first.start() : first.start() + 2**20] if first else b""
+    as_utf8 = sample.decode("utf-8", "ignore")
+    lost = len(sample) - len(as_utf8.encode())
+    # Legacy text hardly ever forms UTF-8 sequences, so a few bad bytes are damage.
+    if len(sample) - lost - len(as_utf8) > 2 * lost and b"\0" not in data:
+        return "utf-8"
     if declared and not declared[1].lower().startswith(b"utf"):
         return declared[1].decode()
     if data.isascii() and b"\0" not in data:
@@ -69,7 +73,11 @@ def _detect(data: bytes) -> str:
     guess = from_bytes(data, cp_isolation=_GUESSES, threshold=0.5).best()
     if guess is None:
         raise _binary()
-    return guess.encoding
+    if guess.encoding not in _CYRILLIC:
+        return guess.encoding
+    # Both put letters on the same bytes, and in a line or two the library takes either for cp1251.
+    readings = {name: data[:100_000].decode(name, "ignore").lower() for name in _CYRILLIC}
+    return max(_CYRILLIC, key=lambda name: sum(map(readings[name].count, "оеаинт")))
 
 
 def _binary() -> ProoferError:

@@ -20,7 +20,7 @@ _WORD = {"ocrx_word", "ocr_word"}
 _LINE = {"ocr_line", "ocrx_line"}
 _DETAIL = {"ocrx_cinfo", "ocr_cinfo", "ocr_symbol", "ocr_glyph", "ocr_glyphs"}
 # kraken parts properties with commas, which also occur within `cuts`.
-_PROPERTY = re.compile(r"""[;,\s]*(\w+) *((?:"[^"]*"|[^;,]|,(?! *(?:x_\w+|image|bbox) ))*)""")
+_PROPERTY = re.compile(r"""[;,\s]{0,9}(\w+) *((?:"[^"]*"|[^;,]|,(?! *(?:x_\w+|image|bbox) ))*)""")
 _PER_CHARACTER = ("x_confs", "x_bboxes", "cuts", "nlp")
 _STYLES = {"b", "strong", "i", "em", "u", "sup", "sub"}
 

@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Iterator
 from html.entities import html5
+from itertools import pairwise
 from typing import NamedTuple
 from xml.parsers import expat
 
@@ -122,6 +123,15 @@ def parse_html(content: str) -> Element:
     if declaration := re.search(r"<!ENTITY\s", content):
         raise _custom_entity(line_at(content, declaration.start()))
     return _build(content, lenient=True)
+
+
+def lines_of(content: str, page: Element, name: str) -> list[Element]:
+    """The elements called `name`, which a writer replaces whole, so none may hold another."""
+    lines = list(page.iter(name))
+    for line, following in pairwise(lines):
+        if following.start < line.end:
+            raise malformed(line_at(content, following.start), f"a <{name}> inside another")
+    return lines
 
 
 def unescape(raw: str) -> str:

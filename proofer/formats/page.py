@@ -5,12 +5,13 @@ the reading. Its words give their boxes and fonts to the tokens that they match.
 """
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from rapidfuzz.distance import Levenshtein
 
 from proofer.document import Box, Document, Edit
 from proofer.formats import layout, transkribus
+from proofer.formats.decoding import LINE_END
 from proofer.formats.layout import WORD, Cell, Rival, Row, Sheet, number, share
 from proofer.formats.markup import Element, parse
 from proofer.formats.patches import (
@@ -25,6 +26,9 @@ from proofer.formats.patches import (
 )
 from proofer.formats.revision import Draft, Piece
 from proofer.formats.writer import WordWriter
+
+Style = dict[str, str]
+_MARKS = ("bold", "italic", "smallCaps", "letterSpaced")
 
 
 def read(document: Document) -> Document:
@@ -69,51 +73,57 @@ def _rows(content: str, region: Element, styled: bool) -> list[Row]:
     rows = [_row(content, line, styled) for line in region.findall("TextLine")]
     if any(row.cells for row in rows) or region.find("TextRegion"):
         return rows
-    lines = _text(region).split("\n")
+    lines = LINE_END.split(_text(region))
     return [
         Row([Cell(word) for word in WORD.findall(line)], _box(region), region) for line in lines
     ]
 
 
 def _row(content: str, line: Element, styled: bool) -> Row:
-    words = [_cell(content, word, styled) for word in line.findall("Word")]
+    words = [_cell(content, word) for word in line.findall("Word")]
     words = [word for word in words if word.text]
     text = _text(line)
     tokens = list(WORD.finditer(text))
     if tokens and [token[0] for token in tokens] != " ".join(w.text for w in words).split(" "):
-        cells = [Cell(token[0]) for token in tokens]
-        for cell, token in zip(cells, tokens, strict=True):
-            cell.font = _font(line, token.start(), token.end()) if styled else None
-        words = _match(cells, words)
+        words = _match([Cell(token[0]) for token in tokens], words)
+    inherited = [style for each in line.lineage() for style in _styles(each)]
+    for cell, token in zip_longest(words, tokens[: len(words)]) if styled else ():
+        custom, span = line.get("custom"), token.span() if token else (0, 0)
+        if cell.node:
+            custom, span = cell.node.get("custom"), (0, len(cell.text))
+        own = next(iter(_styles(cell.node)), {}) if cell.node else {}
+        own = {**own, **transkribus.style_at(custom, *span)}
+        # Transkribus repeats on a line the styles of its ranges, which are not for all its words.
+        plain = {"bold": "false"} if "textStyle" in line.get("custom") else {}
+        cell.font = _font(own, plain, *inherited)
     return Row(words, _box(line), line.parent, line, (line.start, line.end))
 
 
 def _match(cells: list[Cell], words: list[Cell]) -> list[Cell]:
     """A line's tokens, with the word elements that have the same text put in their place."""
-    unused = dict.fromkeys(words)
+    unused: dict[str, list[Cell]] = {}
     texts = [cell.text for cell in cells], [word.text for word in words]
-    for kind, start, end, first, _ in Levenshtein.opcodes(*texts):
-        for n in range(end - start if kind in ("equal", "replace") else 0):
-            if kind == "equal":
-                del unused[words[first + n]]
-                cells[start + n] = words[first + n]
-            else:
-                cells[start + n].box = words[first + n].box
-    for n, cell in enumerate(cells):
-        if not cell.node and (word := next((w for w in unused if w.text == cell.text), None)):
-            del unused[word]
-            cells[n] = word
-    return cells
+    for kind, start, end, first, last in Levenshtein.opcodes(*texts):
+        if kind == "equal":
+            cells[start:end] = words[first:last]
+            continue
+        for cell, word in zip(cells[start:end], words[first:last], strict=False):
+            cell.box = word.box
+        for word in words[first:last]:
+            unused.setdefault(word.text, []).append(word)
+    return [
+        unused[cell.text].pop(0) if not cell.node and unused.get(cell.text) else cell
+        for cell in cells
+    ]
 
 
-def _cell(content: str, word: Element, styled: bool) -> Cell:
+def _cell(content: str, word: Element) -> Cell:
     glyphs = word.findall("Glyph")
     text = _text(word) or "".join(map(_text, glyphs))
     readings = _readings(word)
     cell = Cell(text, _box(word), node=word, span=(word.start, word.end))
     cell.lead = indent_start(content, word.start)
     cell.confidence = share(number(readings[0].get("conf"))) if readings else None
-    cell.font = _font(word, 0, len(text)) if styled else None
     rivals = [Rival(0, len(text), _unicode(other), 1) for other in readings[1:]]
     start = 0
     for glyph in glyphs if _spell(glyphs, cell.text) else ():
@@ -157,17 +167,16 @@ def _box(element: Element) -> Box | None:
     return layout.unite(layout.corners(point * 2) for point in points)
 
 
-def _font(element: Element, start: int, end: int) -> str:
-    inherited = (style for each in element.lineage() for style in each.findall("TextStyle"))
-    styles = [style.attributes for style in inherited]
-    # Transkribus gives a line the styles of all its words, so only the nearest one counts.
-    own = transkribus.style_at(element.get("custom"), start, end)
-    marks = own if "textStyle" in element.get("custom") and element.name != "Word" else None
-    if marks is None:
-        marks = {**(styles[0] if styles else {}), **own}
-    on = [marks.get(name) in ("true", "1") for name in ("bold", "italic", "smallCaps")]
-    family = next((s["fontFamily"] for s in (marks, *styles) if s.get("fontFamily")), None)
-    return layout.font_name(on[0], on[1], on[2], marks.get("letterSpaced") in ("true", "1"), family)
+def _styles(element: Element) -> list[Style]:
+    return [style.attributes for style in element.findall("TextStyle")]
+
+
+def _font(*styles: Style) -> str:
+    """The first style decides, but for a typeface that only a later one names."""
+    marks = next(filter(None, styles), {})
+    bold, italic, small_caps, spaced = (marks.get(name) in ("true", "1") for name in _MARKS)
+    family = next((style["fontFamily"] for style in styles if style.get("fontFamily")), None)
+    return layout.font_name(bold, italic, small_caps, spaced, family)
 
 
 class PageWriter(WordWriter):

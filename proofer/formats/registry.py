@@ -36,7 +36,7 @@ SIGNATURES = {
     "calamari": r"""\s*\{.*?"predictions"\s*:""",
     "icdar": r"\[OCR_toInput\]",
     "hocr": r"""\s*<.*?\s(?i:class|name)\s*=\s*["']?(?:[\w -]{0,99} )?ocrx?[_-][a-z]""",
-    "tsv": r"\s*level\tpage_num\t|1\t\d+(?:\t0){6}\t\d+\t\d+\t-1",
+    "tsv": r"(?i:.{0,999}?(?:page.num\W+block.num|block.num\W+page.num))|1\t\d+(?:\t0){6}\t\d+\t\d+\t-1",
 }
 _OTHER_MARKUP = r"\s*<(?:\?xml\s|(?i:!DOCTYPE\s|html[\s>])|[\w:.-]+\s[^<>]*xmlns)"
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|\0\0\0\x0cjP")
@@ -45,8 +45,8 @@ _HEAD = 2**16
 
 def read(path: Path, data: bytes | None = None, encoding: str | None = None) -> Document:
     """The document in a file of any format. `data` stands in for the file's bytes."""
+    data = load(path) if data is None else data
     try:
-        data = _load(path) if data is None else data
         unread = _identify(path, data, encoding)
         document: Document = _module(unread.format).read(unread)
     except ProoferError as error:
@@ -80,13 +80,15 @@ def encoding_notice(document: Document, edits: Iterable[Edit]) -> str | None:
     return None
 
 
-def _load(path: Path) -> bytes:
+def load(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise ProoferError(f"the file is over {MAX_BYTES >> 20} MB. Split it into parts.")
+            raise ProoferError(
+                f"{path}: the file is over {MAX_BYTES >> 20} MB. Split it into parts."
+            )
         return path.read_bytes()
     except OSError as error:
-        raise ProoferError(f"{error.strerror}. Check the path and its permissions.") from None
+        raise ProoferError(f"{path}: {error.strerror}. Check the path and permissions.") from None
 
 
 def _identify(path: Path, data: bytes, encoding: str | None) -> Document:

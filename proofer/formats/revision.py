@@ -124,7 +124,8 @@ class Revision:
 
     def _piece(self, text: str, origins: list[int]) -> Piece:
         cell = self.cell_near(old_offset(origins[0]))
-        if origins == list(range(cell.start, cell.start + len(cell.text))):
+        own = range(cell.start, cell.start + len(cell.text))
+        if len(origins) == len(own) and origins == list(own):
             return Piece(text, origins, [cell], cell, cell, cell.box)
         near = ((self.cell_near(origin), origin) for origin in origins if origin >= 0)
         sources = list(dict.fromkeys(c for c, origin in near if origin < c.start + len(c.text)))
@@ -158,11 +159,11 @@ class Revision:
                 "".join(c for c, o in zip(p.text, p.origins, strict=True) if old_offset(o) in own)
                 for p in pieces
             ]
-            start = 0
+            whole, start = " ".join(parts), 0
             for piece, part in zip(pieces, parts, strict=True):
                 # A word joined across a line break keeps the box of its first half.
                 if cell.box and self.row_of[cell] is self.row_of[piece.cell]:
-                    box = divide(cell.box, " ".join(parts), start, start + len(part))
+                    box = divide(cell.box, whole, start, start + len(part))
                     piece.box = unite([piece.box, box])
                 start += len(part) + 1
 

@@ -10,7 +10,7 @@ from proofer.formats.layout import WORD, Cell
 from proofer.formats.markup import Element
 from proofer.formats.revision import Piece, old_offset
 
-_TAG = re.compile(r"\s*+([\w-]++)\s*+\{([^{}]*+)\}")
+_TAG = re.compile(r"\s{0,9}(?<![\w-])([\w-]++)\s*+\{([^{}]*+)\}")
 _RANGE = re.compile(r"offset:(\d{1,9});(\s*)length:(\d{1,9})")
 _ORDER = re.compile(r"readingOrder \{[^{}]*\}")
 

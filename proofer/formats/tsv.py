@@ -5,6 +5,7 @@ from itertools import count, groupby
 
 from proofer.document import Box, Document, Edit
 from proofer.formats import layout
+from proofer.formats.decoding import BOM
 from proofer.formats.layout import Cell, Row, Sheet, number, share
 from proofer.formats.markup import malformed
 from proofer.formats.patches import indent_start
@@ -12,6 +13,10 @@ from proofer.formats.revision import Draft, Piece
 from proofer.formats.writer import WordWriter
 
 _PAGE, _LINE, _WORD = "1", "4", "5"
+_HEADER = [
+    *("level", "page_num", "block_num", "par_num", "line_num", "word_num"),
+    *("left", "top", "width", "height", "conf", "text"),
+]
 _PLACE = slice(6, 10)
 
 
@@ -26,10 +31,10 @@ def write(document: Document, content: str, edits: list[Edit]) -> str:
 def _sheets(content: str) -> list[Sheet]:
     records = []
     for line, found in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", content), 1):
-        fields = found[1].split("\t", 11)
-        if not found[1].strip() or fields[0].endswith("level"):
+        fields = found[1].split("\t")
+        if not found[1].strip() or found[1].removeprefix(BOM).lower().split() == _HEADER:
             continue
-        if len(fields) < 11 or not all(field.isdecimal() for field in fields[:6]):
+        if len(fields) not in (11, 12) or not all(field.isdecimal() for field in fields[:6]):
             raise malformed(line, "this is not a row of Tesseract's twelve columns")
         records.append((fields, found.span(1)))
     sheets = []

@@ -22,7 +22,9 @@ class Writer(ABC):
     def __init__(
         self, document: Document, content: str, sheets: Sequence[Sheet], edits: Sequence[Edit]
     ) -> None:
-        if not assemble(document, sheets).text:
+        if assemble(document, sheets).text != document.text:
+            raise ProoferError(f"{document.path} no longer reads as it did. Open it with --reread.")
+        if not document.text:
             raise ProoferError(f"{document.path} has no line to hold new text. Undo that edit.")
         self.content = content
         self.revision = Revision([r for sheet in sheets for r in sheet.rows], document.text, edits)

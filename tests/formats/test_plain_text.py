@@ -11,7 +11,7 @@ from proofer import formats
 from proofer.cli import main
 from proofer.document import Edit, apply_edits
 
-RUSSIAN = "Паром уходит из гавани каждое утро, если позволяет погода,\nи возвращается к вечеру с письмами.\n"
+RUSSIAN = "Паром уходит каждое утро, если нет бури,\nи возвращается к вечеру с письмами.\n"
 FINNISH = (
     "Lautta lähtee satamasta joka aamu, jos sää sallii,\nja palaa iltapäivällä kirjeiden kanssa.\n"
 )
@@ -55,6 +55,12 @@ def test_a_letter_that_the_encoding_lacks_is_not_lost():
     assert formats.write(document, edits) == f"ѣ{RUSSIAN}".encode()
     assert "written as UTF-8" in formats.encoding_notice(document, edits)
     assert formats.encoding_notice(document, [Edit(0, 0, "ъ")]) is None
+
+
+@pytest.mark.parametrize("codec", ["cp1251", "koi8-r"])
+@pytest.mark.parametrize("line", ["Паром уходит из гавани на рассвете", "ОГЛАВЛЕНИЕ ПЕРВОГО ТОМА"])
+def test_one_line_tells_the_cyrillic_encodings_apart(line, codec):
+    assert formats.decode(line.encode(codec)) == line
 
 
 def test_the_encoding_can_be_named():

@@ -1,10 +1,11 @@
 """What each format's reader finds, in samples that all hold the same passage."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from proofer import formats
+from proofer import ProoferError, formats
 from proofer.document import Box, Edit
 from proofer.engine.findings import Pair
 from proofer.formats.calamari import voted_positions
@@ -63,7 +64,6 @@ def test_calamari_gives_the_voted_line_and_exports_text():
     assert document.words[0][3:5] == (0.6, ("The", "Te"))
     assert voted_positions(document)[1] == (10, 14, (("b", 0.6), ("h", 0.3), ("", 0.1)))
     assert formats.write(document, [Edit(1, 2, "h")]) == b"The end\n"
-    assert formats.output_name(document) == "calamari.txt"
 
 
 def test_icdar_words_with_no_truth_are_left_out_of_the_pair(tmp_path):
@@ -85,6 +85,15 @@ def test_a_pdf_exports_as_text_and_as_hocr():
     hocr = formats.read(Path("layer.hocr"), as_hocr(document, edits))
     assert hocr.text == "<The> ferry re-\nturned empty.\n"
     assert [w.box for w in hocr.words] == [w.box for w in document.words]
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+def test_a_snapshot_restores_the_document(path):
+    document = formats.read(path)
+    known = path, document.text, document.source, document.encoding
+    assert vars(formats.restore(*known, formats.snapshot(document))) == vars(document)
+    with pytest.raises(ProoferError, match="damaged"):
+        formats.restore(*known, formats.snapshot(replace(document, format="../other")))
 
 
 def test_three_engines_readings_of_one_page_agree(shared):

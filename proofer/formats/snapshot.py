@@ -1,0 +1,40 @@
+"""What reading a file found, in a form that loads many times faster than its markup parses."""
+
+import json
+import zlib
+from pathlib import Path
+
+from proofer.document import Box, Document, Line, Page, Word
+from proofer.errors import ProoferError
+from proofer.formats.registry import MAX_BYTES, SIGNATURES
+
+
+def snapshot(document: Document) -> bytes:
+    """All of a document but its path, text, source and encoding, as compressed JSON."""
+    parts = document.format, document.pages, document.lines, document.words
+    return zlib.compress(json.dumps(parts, separators=(",", ":")).encode(), 1)
+
+
+def restore(path: Path, text: str, source: bytes, encoding: str, saved: bytes) -> Document:
+    """The document of a snapshot, which may come from anyone."""
+    try:
+        kind, pages, lines, words = json.loads(zlib.decompressobj().decompress(saved, MAX_BYTES))
+        if kind not in {*SIGNATURES, "text", "pdf"} or not pages:
+            raise ValueError(kind)
+        return Document(
+            path,
+            text,
+            kind,
+            source,
+            encoding,
+            tuple(Page(*span, size and tuple(size), image) for *span, size, image in pages),
+            tuple(Line(start, end, box and Box(*box)) for start, end, box in lines),
+            tuple(
+                Word(start, end, box and Box(*box), confidence, tuple(rivals), font)
+                for start, end, box, confidence, rivals, font in words
+            ),
+        )
+    except (zlib.error, ValueError, TypeError, RecursionError):
+        raise ProoferError(
+            f"{path}: its stored layout is damaged. Open it with --reread."
+        ) from None
