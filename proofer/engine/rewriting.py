@@ -42,21 +42,23 @@ class Rewriter:
         self._sources = sorted(rules)
         self._replacements = [rules[source] for source in self._sources]
         self._read, self._written = _packed(self._sources), _packed(self._replacements)
+        self._changes = np.array([rules[source] != source for source in self._sources], bool)
         self._growth = np.diff(self._written[1]) - np.diff(self._read[1])
         self._transducer = _compile(*self._read)
 
     def rewrite(self, text: str) -> str:
-        return b"".join(self.rewrite_bytes(_utf8(text))).decode("utf-8", "surrogatepass")
+        pieces = [piece for piece, _ in self.rewrite_bytes(_utf8(text))]
+        return b"".join(pieces).decode("utf-8", "surrogatepass")
 
-    def rewrite_bytes(self, data: bytes | memoryview) -> Iterator[memoryview]:
-        """UTF-8 text rewritten, a piece at a time."""
+    def rewrite_bytes(self, data: bytes | memoryview) -> Iterator[tuple[memoryview, int]]:
+        """UTF-8 text rewritten a piece at a time, with the number of changes in each."""
         text, done = _as_array(data), 0
         for starts, rules, decided in self._matches(text):
             growth = self._growth[rules].sum()
             piece = np.empty(decided - done + growth, np.uint8)
             _splice(text, done, starts, rules, self._read[1], *self._written, piece)
             done = decided
-            yield piece.data
+            yield piece.data, int(self._changes[rules].sum())
 
     def edits(self, text: str) -> list[Edit]:
         """What `rewrite` changes, in order. A rule that keeps its source makes no edit."""

@@ -1,0 +1,32 @@
+"""`proofer rewrite`."""
+
+from pathlib import Path
+
+import click
+
+from proofer.cli import options
+from proofer.cli.report import conclude
+
+
+@click.command("rewrite")
+@click.argument("rules", metavar="RULES.tsv", type=options.PATH)
+@options.inputs
+@options.out_folder
+@options.encoding
+def command(rules: Path, inputs: tuple[Path, ...], out: Path, encoding: str | None) -> None:
+    """Apply a rewrite dictionary to files of any format.
+
+    Each line of RULES.tsv is source<TAB>replacement. Where rules overlap, the leftmost match
+    wins, and then the longest. Rules match inside words too.
+    """
+    from proofer.collection.run import Run
+    from proofer.rules import read_rules
+
+    table, run = read_rules(rules), Run(inputs, out, also_read=[rules])
+
+    from proofer.collection.rewriting import rewrite
+    from proofer.engine.rewriting import Rewriter
+
+    with options.progress_bar() as progress:
+        report = rewrite(run, Rewriter(table), encoding, progress)
+    conclude(report, out, "replacement")

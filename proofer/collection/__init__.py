@@ -1,0 +1,1 @@
+"""Correcting and rewriting trees of files, unattended. Start reading at `correcting.py`."""

@@ -1,0 +1,116 @@
+"""What a worker does with a part. A task touches none of the user's files, so it runs anywhere."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from proofer import formats
+from proofer.document import Document, Edit
+from proofer.errors import ProoferError
+from proofer.progress import Progress, unwatched
+
+if TYPE_CHECKING:
+    from proofer.engine.corrector import Engine
+
+CORRECTING = "Correcting"
+
+
+@dataclass(frozen=True)
+class Settings:
+    language: str | None = None  # detected in each part if None
+    model: bytes | None = field(default=None, repr=False)
+    encoding: str | None = None
+    neural: bool = False
+    threshold: float | None = None
+
+    def with_model(self, path: Path | None) -> "Settings":
+        """With the model in this file, and its language unless one is named."""
+        if path is None:
+            return self
+        from proofer.engine.model import Model
+
+        model = Model.load(path)
+        return replace(self, language=self.language or model.language, model=path.read_bytes())
+
+    def engine(self, language: str, progress: Progress = unwatched) -> "Engine":
+        from proofer.engine.corrector import Engine
+        from proofer.engine.model import Model
+
+        model = Model.from_bytes(self.model) if self.model else None
+        return Engine(language, model, neural=self.neural, progress=progress)
+
+
+class File(NamedTuple):
+    path: Path
+    name: str
+    data: bytes
+    second: str | None
+
+
+class Result(NamedTuple):
+    """What became of a part, in types that JSON keeps."""
+
+    language: str  # empty if no file could be read
+    fingerprint: str  # the engine's
+    edit_count: int
+    edits: list[Edit]  # of a stretch; whole files come back written
+    checksums: dict[str, dict[str, str]]  # of the outputs, by their file's name and their own
+    failures: list[str]
+    notices: list[str]
+
+
+Outcome = tuple[Result, dict[str, bytes]]
+"""A result, and the contents of the outputs that it lists."""
+
+
+def correct_files(settings: Settings, files: list[File], progress: Progress = unwatched) -> Outcome:
+    result = Result("", "", 0, [], {}, [], [])
+    documents, readable, contents = [], [], {}
+    for file in files:
+        try:
+            documents.append(formats.read(file.path, file.data, settings.encoding))
+            readable.append(file)
+        except ProoferError as error:
+            result.failures.append(str(error))
+    if not readable:
+        return result, {}
+
+    engine, found = _analyse(settings, documents, [file.second for file in readable], progress)
+    edit_count = 0
+    for file, document, edits in zip(readable, documents, found, strict=True):
+        try:
+            outputs = formats.outputs_of(document, file.name, edits)
+        except ProoferError as error:
+            result.failures.append(f"{file.path}: {error}")
+            continue
+        contents |= outputs
+        edit_count += len(edits)
+        result.checksums[file.name] = {name: checksum(data) for name, data in outputs.items()}
+        result.notices.extend(filter(None, [formats.encoding_notice(document, edits)]))
+    return result._replace(
+        language=engine.language, fingerprint=engine.fingerprint, edit_count=edit_count
+    ), contents
+
+
+def correct_stretch(
+    settings: Settings, stretch: Document, second: str | None, progress: Progress = unwatched
+) -> Outcome:
+    engine, (edits,) = _analyse(settings, [stretch], [second], progress)
+    return Result(engine.language, engine.fingerprint, len(edits), edits, {}, [], []), {}
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _analyse(
+    settings: Settings, documents: list[Document], seconds: list[str | None], progress: Progress
+) -> tuple["Engine", list[list[Edit]]]:
+    from proofer.engine.languages import detect_language
+
+    language = settings.language or detect_language("\n".join(page.text for page in documents))
+    engine = settings.engine(language, progress)
+    engine.progress = lambda _, done: progress(CORRECTING, done)
+    analysis = engine.analyse(documents, seconds).tuned(settings.threshold)
+    return engine, [analysis.edits(number) for number in range(len(documents))]

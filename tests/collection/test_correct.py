@@ -1,0 +1,168 @@
+import threading
+
+import pytest
+
+from proofer import demo, formats
+from proofer.collection import parts
+from proofer.collection.run import UNFINISHED
+from proofer.document import apply_edits
+from proofer.engine.corrector import Engine
+from proofer.engine.model import Model
+
+
+@pytest.fixture
+def tree(plant, page, tmp_path):
+    return plant(tmp_path / "in", {"a/1.txt": page(1), "a/2.txt": page(2), "b/1.txt": page(3)})
+
+
+@pytest.fixture
+def correct(proofer, tree, tmp_path):
+    return lambda *args, out="out": proofer("correct", tree, "--out", tmp_path / out, *args)
+
+
+@pytest.fixture
+def analysed(monkeypatch):
+    """The texts that reach the engine. Those that hold a key of `faults` raise its value."""
+    real = Engine.analyse
+
+    class Texts(list):
+        def __init__(self):
+            self.faults = {}
+
+    def analyse(engine, documents, *args):
+        text = "".join(document.text for document in documents)
+        for sign, fault in texts.faults.items():
+            if sign in text:
+                raise fault
+        texts.append(text)
+        return real(engine, documents, *args)
+
+    texts = Texts()
+    monkeypatch.setattr(Engine, "analyse", analyse)
+    return texts
+
+
+@pytest.fixture
+def interrupted(correct, analysed):
+    """Runs until book `a` is done."""
+
+    def interrupted(*args):
+        analysed.faults["Chapter 3"] = KeyboardInterrupt()
+        assert correct(*args).exit_code == 1
+        analysed.faults.clear()
+        analysed.clear()
+
+    return interrupted
+
+
+def test_each_folder_is_corrected_as_one_book(correct, tree, contents, tmp_path):
+    result = correct()
+    assert result.exit_code == 0 and "Wrote 3 files" in result.output
+    expected = {}
+    for book in "ab":
+        documents = formats.read_book([tree / book]).documents
+        analysis = Engine("en").analyse(documents)
+        for number, document in enumerate(documents):
+            text = apply_edits(document.text, analysis.edits(number))
+            expected[f"{book}/{document.path.name}"] = text.encode()
+    assert contents(tmp_path / "out") == expected != contents(tree)
+
+
+def test_markup_comes_out_as_markup(proofer, tmp_path):
+    assert proofer("correct", demo.FOLDER / "page-1.hocr", "--out", tmp_path).exit_code == 0
+    before, after = (formats.read(folder / "page-1.hocr") for folder in (demo.FOLDER, tmp_path))
+    assert after.format == "hocr" and after.text != before.text
+
+
+def test_a_long_file_is_corrected_in_parts(
+    correct, plant, page, tree, tmp_path, monkeypatch, analysed
+):
+    monkeypatch.setattr(parts, "PART_SIZE", 4000)
+    text = "".join(map(page, range(10, 22)))
+    plant(tree, {"c/long.txt": text.replace("\n", "\r\n")})
+    assert correct().exit_code == 0
+    stretches = analysed[2:]
+    assert len(stretches) == 2 and "".join(stretches) == text
+    plant(tree, {"c/long.txt": stretches[0], "d/long.txt": stretches[1]})
+    correct(out="apart")
+    apart = b"".join((tmp_path / "apart" / book / "long.txt").read_bytes() for book in "cd")
+    assert apart != text.encode()
+    assert (tmp_path / "out/c/long.txt").read_bytes() == apart.replace(b"\n", b"\r\n")
+
+
+def test_bad_files_and_a_failing_part_do_not_stop_the_rest(
+    correct, plant, tree, contents, tmp_path, analysed
+):
+    plant(tree, {"b/0.txt": b"\x89\0\1\xff" * 99, "c/only.xml": "<alto><Layout"})
+    analysed.faults["Chapter 1"] = MemoryError("too much")
+    result = correct()
+    assert result.exit_code == 1
+    listed = [line.split(": ")[1] for line in result.stderr.splitlines()]
+    assert listed == [str(tree / name) for name in ("a/1.txt", "a/2.txt", "b/0.txt", "c/only.xml")]
+    assert list(contents(tmp_path / "out")) == ["b/1.txt"]
+
+
+def test_an_interrupted_run_resumes(correct, interrupted, analysed, page, contents, tmp_path):
+    interrupted()
+    (tmp_path / "out/a/.0123456789abcdef.part").write_text("what kill -9 leaves")
+    result = correct()
+    assert analysed == [page(3)] and "earlier run had finished 2" in result.output
+    correct(out="fresh")
+    assert contents(tmp_path / "out") == contents(tmp_path / "fresh")
+    assert not (tmp_path / "out" / UNFINISHED).exists()
+
+
+@pytest.mark.parametrize(
+    "change", ["input", "output", "journal", "option", "model", "second", "engine"]
+)
+def test_nothing_stale_is_taken_over(
+    correct, interrupted, analysed, plant, page, tree, tmp_path, monkeypatch, change
+):
+    Model("en").save(tmp_path / "en.model")
+    second = plant(tmp_path / "second", {"a/1.txt": page(1)})
+    options = ["--model", tmp_path / "en.model", "--second", second]
+    interrupted(*options)
+    match change:
+        case "input":
+            plant(tree, {"a/2.txt": page(7)})
+        case "output":
+            plant(tmp_path, {"out/a/2.txt": "tampered with"})
+        case "journal":
+            next((tmp_path / "out" / UNFINISHED).glob("*.json")).write_text('{"language": "e')
+        case "option":
+            options += ["--threshold", "0.99"]
+        case "model":
+            Model("en", threshold=0.99).save(tmp_path / "en.model")
+        case "second":
+            plant(second, {"a/1.txt": page(6)})
+        case "engine":
+            monkeypatch.setattr(Engine, "fingerprint", "after a dictionary was added")
+    assert correct(*options).exit_code == 0
+    assert len(analysed) == 2
+
+
+def test_a_worker_with_other_dictionaries_is_refused(correct, monkeypatch):
+    monkeypatch.setattr(Engine, "fingerprint", property(lambda _: threading.current_thread().name))
+    assert "other dictionaries" in correct().stderr
+
+
+def test_a_second_reading_that_matches_nothing_is_announced(correct, plant, tmp_path):
+    second = plant(tmp_path / "second", {"other.txt": "text"})
+    assert "was not used" in correct("--second", second).stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--lang", "xx"], "xx"),
+        (["--encoding", "xx"], "unknown encoding"),
+        (["--model", "absent"], "no model"),
+        (["--second", "absent"], "no such folder"),
+        (["absent.txt"], "no such file"),
+    ],
+)
+def test_a_bad_option_gets_one_line_and_writes_nothing(correct, tmp_path, options, cause):
+    result = correct(*options)
+    assert result.exit_code == 1
+    assert cause in result.stderr and len(result.stderr.splitlines()) == 1
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,146 @@
+"""`proofer rewrite`, and with it the care for files that it shares with `correct`."""
+
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from proofer import demo, formats
+from proofer.collection.run import Run
+from proofer.engine.rewriting import Rewriter
+
+
+@pytest.fixture
+def rewrite(proofer, tmp_path):
+    (tmp_path / "rules.tsv").write_text("tbe\tthe\n. which\t, which\n3а\tза\nять\tѣ\n", "utf-8")
+    return lambda *args: proofer("rewrite", tmp_path / "rules.tsv", *args)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+def test_plain_text_keeps_its_encoding_and_line_ends(rewrite, plant, tmp_path, encoding):
+    text = "{} hill{} which\r\nГоворихме дълго {} това\rи онова\n\f{} end"
+    plant(tmp_path, {"a.txt": text.format("tbe", ".", "3а", "tbe").encode(encoding)})
+    result = rewrite(tmp_path / "a.txt", "--out", tmp_path / "out", "--encoding", encoding)
+    assert "1 file" in result.output and "4 replacements" in result.output
+    expected = text.format("the", ",", "за", "the").encode(encoding)
+    assert (tmp_path / "out/a.txt").read_bytes() == expected
+
+
+def test_a_replacement_that_the_encoding_lacks_is_announced(rewrite, plant, tmp_path):
+    plant(tmp_path, {"a.txt": "буква ять".encode("cp1251")})
+    result = rewrite(tmp_path / "a.txt", "--out", tmp_path / "out", "--encoding", "cp1251")
+    assert "written as UTF-8" in result.stderr
+    assert (tmp_path / "out/a.txt").read_text("utf-8") == "буква ѣ"
+
+
+def test_markup_has_only_its_text_rewritten(proofer, plant, tmp_path):
+    plant(tmp_path, {"rules.tsv": "bbox\tx\nspan\tx\nthe\t<&>\n"})
+    source = demo.FOLDER / "page-1.hocr"
+    assert proofer("rewrite", tmp_path / "rules.tsv", source, "--out", tmp_path).exit_code == 0
+    before, after = formats.read(source), formats.read(tmp_path / source.name)
+    assert after.text == Rewriter({"the": "<&>"}).rewrite(before.text) != before.text
+    assert [word.box for word in after.words] == [word.box for word in before.words]
+
+
+def test_the_tree_is_kept_and_bad_files_are_listed(rewrite, plant, contents, tmp_path):
+    bad = {"a/0.txt": b"\x89\0\1\xff" * 99, "empty.txt": b""}
+    tree = plant(tmp_path / "in", {"a/1.txt": "tbe", "a/b/1.txt": "tbe end", **bad})
+    result = rewrite(tree, "--out", tmp_path / "out")
+    assert result.exit_code == 1
+    assert [name for name in bad if str(tree / name) in result.stderr] == list(bad)
+    assert contents(tmp_path / "out") == {"a/1.txt": b"the", "a/b/1.txt": b"the end"}
+
+
+@pytest.mark.parametrize(
+    ("given", "out"),
+    [("in", "in"), ("in/1.txt", "in"), ("in", "in/in"), ("in", "."), ("in", "in/1.txt")],
+)
+def test_no_input_is_ever_overwritten(rewrite, plant, contents, tmp_path, given, out):
+    files = {"1.txt": b"tbe first", "in/1.txt": b"tbe second"}
+    tree = plant(tmp_path / "in", files)
+    result = rewrite(tmp_path / given, "--out", tmp_path / out)
+    assert result.exit_code == 1 and "--out" in result.stderr
+    assert contents(tree) == files
+
+
+def test_a_new_folder_inside_the_input_is_not_read_back(rewrite, plant, contents, tmp_path):
+    tree = plant(tmp_path / "in", {"1.txt": "tbe", "a/1.txt": "tbe"})
+    assert rewrite(tree, "--out", tree / "a/fixed").exit_code == 0
+    assert contents(tree / "a/fixed") == {"1.txt": b"the", "a/1.txt": b"the"}
+
+
+def test_two_runs_cannot_share_an_output_folder(rewrite, plant, tmp_path):
+    tree = plant(tmp_path / "in", {"1.txt": "tbe"})
+    with Run([tree], tmp_path / "out").started():
+        assert "another proofer" in rewrite(tree, "--out", tmp_path / "out").stderr
+
+
+def test_a_full_disk_ends_the_run_and_leaves_no_half_file(
+    rewrite, plant, contents, tmp_path, monkeypatch
+):
+    tree = plant(tmp_path / "in", {"1.txt": "tbe", "2.txt": "tbe " * 99, "3.txt": "tbe"})
+    out = plant(tmp_path / "out", {"2.txt": "earlier"})
+
+    def fsync(descriptor):
+        if os.fstat(descriptor).st_size > 100:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        result = rewrite(tree, "--out", out)
+    assert result.exit_code == 1 and "2.txt: No space left" in result.stderr
+    written = {name: data for name, data in contents(out).items() if data}
+    assert written == {"1.txt": b"the", "2.txt": b"earlier"}
+    assert rewrite(tree, "--out", out).exit_code == 0
+    assert contents(out) == {"1.txt": b"the", "2.txt": b"the " * 99, "3.txt": b"the"}
+
+
+# Permissions do not bind root, so this becomes nobody once it has loaded all that it needs.
+UNPRIVILEGED = """
+import os
+from proofer.cli import main
+main("rewrite rules.tsv in/a --out warm".split(), standalone_mode=False)
+if os.geteuid() == 0:
+    os.setuid(65534)
+for out in ("locked", "open"):
+    try:
+        main(["rewrite", "rules.tsv", "in", "--out", out])
+    except SystemExit as end:
+        print(out, end.code)
+"""
+
+
+@pytest.fixture
+def public():
+    """Unlike `tmp_path`, a folder that another user can reach."""
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX users")
+def test_folders_that_cannot_be_written_or_read(plant, contents, public):
+    plant(public, {"rules.tsv": "tbe\tthe"})
+    plant(public / "in", {f"{book}/1.txt": "tbe" for book in "abcd"})
+    modes = {".": 0o755, "locked": 0o555, "open": 0o777, "open/a": 0o555, "in/b": 0}
+    for name, mode in modes.items():
+        (public / name).mkdir(exist_ok=True)
+        (public / name).chmod(mode)
+    (public / "in/c/1.txt").chmod(0)
+    done = subprocess.run(
+        [sys.executable, "-c", UNPRIVILEGED], cwd=public, capture_output=True, text=True
+    )
+    (public / "in/b").chmod(0o755)
+    assert "locked 1" in done.stdout and "open 1" in done.stdout, done.stderr
+    causes = [line.partition(": Permission denied")[0] for line in done.stderr.splitlines()]
+    assert causes == [
+        "Error: locked cannot be written",
+        "Error: in/b",
+        "Error: in/c/1.txt",
+        "Error: open/a/1.txt cannot be written",
+    ]
+    assert contents(public / "locked") == {}
+    assert contents(public / "open") == {"d/1.txt": b"the"}
