@@ -7,7 +7,7 @@ from proofer.engine.languages import Source, known_codes
 from proofer.engine.languages.analysers import installed_package
 from proofer.engine.languages.description import describe, user_folder
 from proofer.engine.languages.entries import words_in
-from proofer.engine.languages.sources import user_sources
+from proofer.engine.languages.sources import LIST_KINDS, user_sources
 from proofer.errors import ProoferError
 
 
@@ -45,6 +45,8 @@ def size_of(source: Source) -> str:
         count, unit = len(source.data), "byte"
     elif source.kind == "hunspell":
         count, unit = len(source.data.partition(b"\0")[2].splitlines()[1:]), "stem"
+    elif source.kind in LIST_KINDS:
+        count, unit = source.data.count(b"\n"), "word"
     else:
         count, unit = len(words_in(source.data.decode())), "word"
     return f"{count:,} {unit}{'s' * (count != 1)}"

@@ -15,8 +15,6 @@ from proofer.errors import ProoferError
 
 Analyser = Callable[[str], bool]
 
-_HFST_PATIENCE = 1.0  # seconds a word, since a transducer may loop
-
 
 def installed_package(description: Description) -> str:
     """The optional package that analyses this language, if there is one and it is installed."""
@@ -33,18 +31,7 @@ def shipped_analysers(description: Description) -> Iterator[Analyser]:
 
 
 def added_analyser(source: Source) -> Analyser:
-    if source.kind == "hunspell":
-        analyser: Analyser = _hunspell(source).lookup
-    else:
-        import pyhfst
-
-        with _unpacked(source, {"a.hfstol": source.data}) as folder:
-            transducer = pyhfst.HfstInputStream(folder / "a.hfstol").read()
-            transducer.lookup("a", _HFST_PATIENCE)
-
-        def analyser(word: str) -> bool:
-            return bool(transducer.lookup(word, _HFST_PATIENCE))
-
+    analyser: Analyser = _hunspell(source).lookup if source.kind == "hunspell" else _hfst(source)
     return lambda word: analyser(word) or analyser(word.capitalize())
 
 
@@ -82,23 +69,30 @@ def _hunspell(source: Source) -> Any:
     from spylls.hunspell import Dictionary
 
     affixes, _, stems = source.data.partition(b"\0")
-    with _unpacked(source, {"a.aff": affixes, "a.dic": stems}) as folder:
-        return Dictionary.from_files(str(folder / "a"))
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # spylls reads only files
+        Path(folder, "a.aff").write_bytes(affixes)
+        Path(folder, "a.dic").write_bytes(stems)
+        with _distrusting(source):
+            return Dictionary.from_files(str(Path(folder, "a")))
+
+
+def _hfst(source: Source) -> Analyser:
+    from proofer.engine.languages.transducers import acceptor
+
+    with _distrusting(source):
+        return acceptor(source.data)
 
 
 @contextmanager
-def _unpacked(source: Source, files: dict[str, bytes]) -> Iterator[Path]:
-    """Both libraries read only files, and fail in many ways on a damaged one."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for name, data in files.items():
-            Path(folder, name).write_bytes(data)
-        try:
-            yield Path(folder)
-        except Exception as error:
-            raise ProoferError(
-                f"{source.name} is not a whole {source.kind} dictionary ({error!r:.80}). "
-                "Add an undamaged copy."
-            ) from error
+def _distrusting(source: Source) -> Iterator[None]:
+    """Both libraries fail in many ways on a damaged file."""
+    try:
+        yield
+    except Exception as error:
+        raise ProoferError(
+            f"{source.name} is not a whole {source.kind} dictionary ({error!s:.80}). "
+            "Add an undamaged copy."
+        ) from error
 
 
 def _voikko() -> Analyser:
