@@ -5,10 +5,11 @@ those gets the shift in log odds that best explains the answers so far, and so d
 candidate that shares it.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +30,9 @@ _THRESHOLD_VARIANCE = 0.3
 _SLIGHTEST_CHANCE = 0.01
 _REMEMBERED = 200  # answers about one thing
 
+Subject = Confusion | tuple[int, str]
+"""What answers bear on: a confusion, or one reading of the text with a group's number."""
+
 Observation = tuple[float, bool]
 """The probability that something had, and whether it proved true."""
 
@@ -41,7 +45,7 @@ def log_odds(probability: Array | float) -> Array:
 
 def likeliest_shift(observations: Sequence[Observation], variance: float) -> float:
     """The shift in log odds that best explains the observations, under a normal prior."""
-    probabilities, outcomes = np.array(observations[-_REMEMBERED:], np.float64).T
+    probabilities, outcomes = np.array(observations[-_REMEMBERED:], np.float64).reshape(-1, 2).T
     odds, shift = log_odds(probabilities), 0.0
     for _ in range(8):
         expected = 1 / (1 + np.exp(-odds - shift))
@@ -68,51 +72,81 @@ def checked_threshold(threshold: float, lessons: Iterable[Lesson]) -> float:
 
 
 class Teacher:
-    """Teaches one analysis a growing list of lessons, doing only the work that is new."""
+    """Teaches one analysis a list of lessons that changes at its end, doing only the new work."""
 
     def __init__(self, base: "Analysis", by_confusion: bool = True) -> None:
         self.base, self.by_confusion = base, by_confusion
         self.owner = np.repeat(np.arange(len(base)), np.diff(base.first_candidate))
-        self.group_of = {text: group for group, text in enumerate(base.texts)}
         self.rows_by_group = np.argsort(base.group, kind="stable")
         self.group_bounds = np.searchsorted(
             base.group[self.rows_by_group], np.arange(len(base.texts) + 1)
         )
         self.places = base.document.astype(np.int64) << 32 | base.start
-        self._forget()
-
-    def _forget(self) -> None:
+        self.result = base
         self.lessons: list[Lesson] = []
+        self.subjects: list[list[Subject]] = []  # of each lesson
         self.checks: list[Lesson] = []
-        self.result = self.base
-        self.observations: dict[Hashable, list[Observation]] = defaultdict(list)
-        self.shifts: dict[Hashable, float] = {}
-        self.gains, self.keep_gains = np.zeros(len(self.base.chance)), np.zeros(len(self.base))
-        self.answered: set[tuple[str, str]] = set()
+        self.answered = Counter[tuple[str, str]]()
+        self.observations: dict[Subject, list[Observation]] = defaultdict(list)
+        self.shifts: dict[Subject, float] = {}
+        self.gains, self.keep_gains = np.zeros(len(base.chance)), np.zeros(len(base))
 
     def teach(self, lessons: Sequence[Lesson]) -> "Analysis":
-        if list(lessons[: len(self.lessons)]) != self.lessons:
-            self._forget()
-        if not (new := lessons[len(self.lessons) :]):
-            return self.result
-        self.lessons += new
-        touched = [np.empty(0, np.int64)]
-        for subject in dict.fromkeys(
-            subject for lesson in new for subject in self._observe(lesson)
-        ):
-            touched.append(self._shift(subject))
-        rows = np.flatnonzero(np.bincount(np.concatenate(touched), minlength=len(self.base)))
-        self.result = self.base.shifted(rows, self.gains, self.keep_gains, self.result)
-        if checks := [lesson for lesson in new if lesson.random_check]:
-            self.checks += checks
-            self.result = replace(
-                self.result, threshold=checked_threshold(self.base.threshold, self.checks)
-            )
+        lessons, checks = list(lessons), list(self.checks)
+        shared = min(len(lessons), len(self.lessons))
+        if lessons[:shared] != self.lessons[:shared]:
+            shared = next(at for at, lesson in enumerate(lessons) if lesson != self.lessons[at])
+        changed = [self._forget() for _ in self.lessons[shared:]]
+        changed += [self._learn(lesson) for lesson in lessons[shared:]]
+        if subjects := dict.fromkeys(chain.from_iterable(changed)):
+            touched = np.zeros(len(self.base), bool)
+            for subject in subjects:
+                touched[self._shift(subject)] = True
+            self._update(np.flatnonzero(touched))
+        if checks != self.checks:
+            threshold = checked_threshold(self.base.threshold, self.checks)
+            self.result = replace(self.result, threshold=threshold)
         return self.result
 
-    def _observe(self, lesson: Lesson) -> list[Confusion | tuple[int, str]]:
-        """Note what the lesson says about confusions, and about (group, answer) pairs."""
-        base, seen = self.base, dict[Confusion | tuple[int, str], Observation]()
+    def _learn(self, lesson: Lesson) -> list[Subject]:
+        seen = self._observe(lesson)
+        for subject, observation in seen.items():
+            self.observations[subject].append(observation)
+        self.lessons.append(lesson)
+        self.subjects.append(list(seen))
+        self.answered[lesson.text, lesson.answer] += 1
+        if lesson.random_check:
+            self.checks.append(lesson)
+        return self.subjects[-1]
+
+    def _forget(self) -> list[Subject]:
+        """Take back the latest lesson."""
+        lesson, subjects = self.lessons.pop(), self.subjects.pop()
+        for subject in subjects:
+            self.observations[subject].pop()
+        self.answered[lesson.text, lesson.answer] -= 1
+        if lesson.random_check:
+            self.checks.pop()
+        return subjects
+
+    def _update(self, rows: Array) -> None:
+        base = self.base
+        self.result = result = base.shifted(rows, self.gains, self.keep_gains, self.result)
+        # Rows that nothing shifts any longer return to the base exactly, free of rounding.
+        candidates, owner = self._candidates_of(rows)
+        still = group_sum(owner, np.abs(self.gains[candidates]), len(rows)) == 0
+        still &= self.keep_gains[rows] == 0
+        rows, candidates = rows[still], candidates[still[owner]]
+        result.chance[candidates] = base.chance[candidates]
+        result.keep[rows], result.best[rows] = base.keep[rows], base.best[rows]
+
+    def _candidates_of(self, rows: Array) -> tuple[Array, Array]:
+        first = self.base.first_candidate
+        return expand(first[rows], first[rows + 1] - first[rows])
+
+    def _observe(self, lesson: Lesson) -> dict[Subject, Observation]:
+        """What the lesson says about each subject."""
+        base, seen = self.base, dict[Subject, Observation]()
         row = int(np.searchsorted(self.places, lesson.document << 32 | lesson.start))
         found = (
             row < len(base) and (base.document[row], base.start[row], base.end[row]) == lesson[:3]
@@ -125,8 +159,7 @@ class Teacher:
                 text = base.replacements[candidate]
                 seen[group, text] = base.chance[candidate], lesson.answer == text
         # A word answered many times over says no more about its letters than once.
-        if self.by_confusion and (lesson.text, lesson.answer) not in self.answered:
-            self.answered.add((lesson.text, lesson.answer))
+        if self.by_confusion and not self.answered[lesson.text, lesson.answer]:
             true = confusions_between(plain(lesson.text), plain(lesson.answer))
             expected = dict.fromkeys(true, 0.0)
             for candidate in candidates:
@@ -135,11 +168,9 @@ class Teacher:
             seen |= {
                 confusion: (chance, confusion in true) for confusion, chance in expected.items()
             }
-        for subject, observation in seen.items():
-            self.observations[subject].append(observation)
-        return list(seen)
+        return seen
 
-    def _shift(self, subject: Confusion | tuple[int, str]) -> Array:
+    def _shift(self, subject: Subject) -> Array:
         """Bring one subject's shift up to date, and return the rows that it touches."""
         base, gains = self.base, self.gains
         if isinstance(subject, Confusion):
@@ -153,10 +184,7 @@ class Teacher:
             if text == base.texts[group]:
                 gains, targets = self.keep_gains, rows
             else:
-                targets, _ = expand(
-                    base.first_candidate[rows],
-                    base.first_candidate[rows + 1] - base.first_candidate[rows],
-                )
+                targets, _ = self._candidates_of(rows)
                 targets = targets[self._replacements[targets] == text]
         if not len(targets):
             return targets
