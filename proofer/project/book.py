@@ -121,6 +121,7 @@ def _document(store: Store, row: Mapping[str, Any]) -> Document:
 def _safe_name(store: Store, name: str) -> str:
     """Names become paths under --out, and a store may come from anyone."""
     path = PureWindowsPath(name)  # which knows the separators and roots of every system
-    if path.root or (path.drive and os.name == "nt") or ".." in path.parts or not path.parts:
+    rooted = path.root or (path.drive and os.name == "nt")
+    if rooted or ".." in path.parts or not path.parts or "\0" in name:
         raise store.damaged(f"the page name {name!r} leads out of its folder")
     return name

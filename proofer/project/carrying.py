@@ -67,8 +67,8 @@ def carry_over(store: Store, old_source: int, old: str, new_source: int, new: st
     """Give every span that still fits a twin on the new source, in the same event."""
     correspondence = Correspondence(old, new)
     for row in store.rows("SELECT * FROM spans WHERE source = ? ORDER BY id", old_source):
-        entry = Entry(0, row["start"], row["end"], row["text"], row["role"], row["seen"])
-        for carried in _carried(entry._replace(carries=bool(row["carries"])), correspondence):
+        entry = Entry(0, *(row[column] for column in Entry._fields[1:-1]))
+        for carried in _carried(entry, correspondence):
             fields = span_row(row["event"], new_source, new, carried)
             store.insert("spans", fields | {"carried_from": row["id"]})
 

@@ -124,8 +124,7 @@ def find(
     """The words of the corrected text that `pattern` touches, as `replacement` would leave them."""
     search = _Search(pattern, replacement, regex, ignore_case)
     found: list[tuple[int, Offsets, Edit]] = []
-    for position in range(len(view.documents)):
-        offsets = view.offsets(position)
+    for position, offsets in enumerate(view.corrected()):
         found += [(position, offsets, edit) for edit in offsets.widened(search.edits(offsets.text))]
 
     def make(key: tuple[int, Offsets, Edit]) -> Hit:

@@ -52,6 +52,7 @@ def check(project: Project, sample: Sample, text: str) -> Outcome:
     return project.commit(
         Kind.SAMPLE,
         project.vouched(project.grown(sample.span), text),
+        via="sample",
         errors=Levenshtein.distance(sample.text.split(), text.split()),
         words=len(text.split()),
         passages=len(_unread(project)),

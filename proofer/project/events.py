@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from proofer.engine.findings import Candidate, Confusion, Finding
+from proofer.errors import ProoferError
 from proofer.project.items import Span
 
 
@@ -51,7 +52,7 @@ class Entry(NamedTuple):
     text: str
     role: str = ""
     seen: str | None = None  # what stood there before the answer
-    carries: bool = False  # the answer holds wherever the same text recurs
+    carries: bool | None = False  # the answer holds wherever the text recurs; None if not yet known
     prediction: str | None = None  # JSON, parsed only when the engine needs it
 
     @property
@@ -63,7 +64,7 @@ class Event(NamedTuple):
     id: int
     kind: str
     time: str  # ISO 8601
-    via: str  # how it came up: "queue", "check", "batch" or "free"
+    via: str  # how it came up: "queue", "check", "batch", "sample" or "free"
     data: Mapping[str, Any]
     entries: tuple[Entry, ...]
 
@@ -86,9 +87,15 @@ def encode_prediction(finding: Finding) -> str:
 def decode_prediction(entry: Entry) -> Finding | None:
     if entry.prediction is None:
         return None
-    fields = json.loads(entry.prediction)
+    try:
+        return _finding(entry.document, **json.loads(entry.prediction))
+    except (ValueError, TypeError, KeyError) as error:
+        raise ProoferError(f"The store is damaged ({error}). Restore it from a backup.") from error
+
+
+def _finding(document: int, **fields: Any) -> Finding:
     fields["candidates"] = tuple(
         Candidate(**shown | {"confusions": tuple(Confusion(*pair) for pair in shown["confusions"])})
         for shown in fields["candidates"]
     )
-    return Finding(entry.document, **fields)
+    return Finding(document, **fields)

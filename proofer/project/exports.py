@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proofer import formats
+from proofer.document import Line
 from proofer.errors import ProoferError
 from proofer.files import write_atomically
 from proofer.formats.folders import page_stem
 from proofer.project import reports, truth
 from proofer.project.events import Kind
-from proofer.project.items import Span, State
+from proofer.project.items import Span
 from proofer.project.pages import relative_path
 from proofer.project.view import View
 
@@ -123,19 +124,18 @@ def _pairs(view: View, writer: _Writer) -> None:
 
 
 def _lines(view: View, writer: _Writer) -> None:
+    from proofer.scans.images import is_line_file
     from proofer.scans.lines import VerifiedLine, export_lines
 
-    lines = [
-        VerifiedLine(document, name, line.start, line.end, truth.verified(view, span))
-        for position, (document, name) in enumerate(zip(view.documents, view.names, strict=True))
-        for line in document.lines
-        if view.is_read(span := Span(position, line.start, line.end))
-        and all(
-            ruling.state is not State.ILLEGIBLE for ruling in view.ledger.rulings.touching(span)
-        )
-    ]
     if not view.ledger.read:
         raise ProoferError(NOTHING_READ)
+    lines = []
+    for position, (document, name) in enumerate(zip(view.documents, view.names, strict=True)):
+        whole = [Line(0, len(document.text.rstrip()))] if is_line_file(document) else []
+        for start, end, _ in document.lines or whole:
+            span = Span(position, start, end)
+            if view.is_read(span) and truth.is_legible(view, span):
+                lines.append(VerifiedLine(document, name, start, end, truth.verified(view, span)))
     if not lines:
         raise ProoferError("No whole line with coordinates has been read. Export pairs instead.")
     files, failures = export_lines(lines, writer.folder, view.images)

@@ -3,13 +3,15 @@
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from proofer.engine.analysis import Analysis
 from proofer.files import write_atomically
 from proofer.places import cache_folder
+from proofer.project.stakes import Stakes, stakes_of
 
 CACHED_FORECASTS = 40
 
@@ -35,8 +37,12 @@ class Forecast:
     rules: list[RuleEdit]
     analysis: Analysis
 
+    @cached_property
+    def stakes(self) -> Stakes:
+        return stakes_of(self.analysis)
+
     def to_bytes(self) -> bytes:
-        head = {name: value for name, value in vars(self).items() if name != "analysis"}
+        head = {part.name: getattr(self, part.name) for part in fields(self)[:-1]}
         return json.dumps(head).encode() + b"\n" + self.analysis.to_bytes()
 
     @classmethod

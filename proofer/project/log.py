@@ -105,7 +105,8 @@ class Log:
                 continue  # the page has been read again
             if not (0 <= start <= end <= sizes[position] and isinstance(text, str)):
                 raise self.store.damaged(f"event {event} does not fit its page")
-            entry = Entry(position, start, end, text, role, seen, bool(carries), prediction)
+            carries = None if carries is None else bool(carries)
+            entry = Entry(position, start, end, text, role, seen, carries, prediction)
             entries[event].append(entry)
         return entries
 

@@ -3,6 +3,7 @@
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
 
@@ -18,17 +19,23 @@ class Offsets:
     """
 
     def __init__(self, original: str, edits: Iterable[Edit], base: int = 0) -> None:
-        local = [Edit(start - base, end - base, text) for start, end, text in sorted(edits)]
-        self.text = apply_edits(original, local)
-        # Every edit's start and end in turn: an odd position lies inside an edit.
-        self._original: list[int] = []
-        self._corrected: list[int] = []
+        self._edits = sorted(edits)
         self._base = base
-        shift = 0
-        for start, end, text in local:
-            self._original += (base + start, base + end)
-            self._corrected += (start + shift, start + shift + len(text))
+        local = (Edit(start - base, end - base, text) for start, end, text in self._edits)
+        self.text = apply_edits(original, local if base else self._edits)
+
+    @cached_property
+    def _original(self) -> list[int]:
+        """Every edit's start and end in turn, so that an odd position lies inside an edit."""
+        return [offset for edit in self._edits for offset in edit[:2]]
+
+    @cached_property
+    def _corrected(self) -> list[int]:
+        offsets, shift = [], -self._base
+        for start, end, text in self._edits:
+            offsets += [start + shift, start + shift + len(text)]
             shift += len(text) - (end - start)
+        return offsets
 
     def to_corrected(self, start: int, end: int) -> Range:
         """Insertions at either end of the range are included."""
@@ -49,7 +56,7 @@ class Offsets:
 
         def grow(start: int, end: int) -> Range:
             words = word_bounds(self.text, start, end)
-            return self.to_corrected(*self.to_original(*words)) if self._original else words
+            return self.to_corrected(*self.to_original(*words)) if self._edits else words
 
         return _merged(self.text, edits, grow)
 

@@ -15,6 +15,7 @@ from proofer.project.events import Kind
 from proofer.project.log import Log
 from proofer.project.project import Project
 from proofer.project.store import Store, is_store
+from proofer.scans.tesseract import with_ocr
 
 PathLike = str | os.PathLike[str]
 
@@ -58,6 +59,7 @@ def open_project(
     # Whatever can be refused is read before a new store is made, so that none is left behind.
     setup = _setup(path, language, images, neural)
     trained = _read_model(Path(model)) if model else None
+    inputs = with_ocr(inputs, path.with_suffix(".ocr"), language, progress)
     files = (
         formats.read_book(inputs, encoding) if inputs and (second or not path.exists()) else None
     )

@@ -1,5 +1,6 @@
 """The engine's findings as they stand after the log: which are settled, applied or still to ask."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -9,14 +10,14 @@ from proofer.engine.analysis import Analysis
 from proofer.project.book import Book
 from proofer.project.events import Kind, Role
 from proofer.project.forecast import Forecast, RuleEdit
-from proofer.project.items import Span
+from proofer.project.items import Mark, Span, State
 from proofer.project.ledger import Ledger
 from proofer.project.log import Log
 from proofer.project.questions import CHANGED, UNANSWERED, Questions
 from proofer.project.rows import Mask, Places
 
-CARRIED_DOUBT = 0.02
-"""How often an answer is wrong for another occurrence of the same non-word."""
+CARRIED_DOUBT = 0.1
+"""How often a correction is wrong for another occurrence of the same non-word."""
 
 
 class Findings:
@@ -55,6 +56,7 @@ class Outlook:
         self.analysis = analysis
         self.places = findings.places
         self.questions = findings.questions
+        self.stakes = findings.forecast.stakes
         self._findings = findings
         self.open = self.places.open() & ~findings.silenced
         self.unanswered = self.open & (self.questions.carried == UNANSWERED)
@@ -65,9 +67,14 @@ class Outlook:
     @cached_property
     def risk(self) -> NDArray[np.float32]:
         """The probability that what stands at each row is wrong."""
-        analysis = self.analysis
-        risk = np.where(self.automatic, 1 - analysis.probability, analysis.doubt)
-        return (np.where(self.unanswered, risk, CARRIED_DOUBT) * self.open).astype(np.float32)
+        # Sums of products, since choosing by a mask is several times as slow.
+        applied, left = self.unanswered & self.automatic, self.unanswered & ~self.automatic
+        risk: NDArray[np.float32] = (
+            applied * (1 - self.analysis.probability)
+            + left * self.analysis.doubt
+            + (self.automatic & ~self.unanswered) * np.float32(CARRIED_DOUBT)
+        )
+        return risk
 
     @cached_property
     def asked(self) -> Mask:
@@ -91,9 +98,21 @@ class Outlook:
     def automatic_count(self) -> int:
         return int(np.count_nonzero(self.automatic) + np.count_nonzero(self._open_rules))
 
-    def replacement(self, row: int) -> str:
-        answer = None if self.unanswered[row] else self.questions.answer(row)
-        return self.analysis.replacement(row) if answer is None else answer
+    def marks(self, span: Span, flags: bool) -> Iterator[Mark]:
+        """The automatic edits that touch `span`, and the flags if they are wanted."""
+        yield from (Mark(*rule[1:4], State.AUTOMATIC) for rule in self.rules(span))
+        analysis, within = self.analysis, self.places.touching(span)
+        rows = np.flatnonzero((self.shown if flags else self.automatic)[within]) + within.start
+        columns = (analysis.start, analysis.end, analysis.best, self.automatic, self.unanswered)
+        for row, start, end, best, automatic, unanswered in zip(
+            rows.tolist(), *(column[rows].tolist() for column in columns), strict=True
+        ):
+            if not automatic:
+                yield Mark(start, end, analysis.text(row), State.FLAGGED)
+            elif unanswered:
+                yield Mark(start, end, analysis.replacements[best], State.AUTOMATIC)
+            else:
+                yield Mark(start, end, self.questions.answer(row) or "", State.AUTOMATIC)
 
     def occurrences(self, row: int) -> int:
         """How many places an answer at `row` settles."""

@@ -157,4 +157,5 @@ class Project(View):
         if span != item.span:
             item = self._now(span)
         prediction = encode_prediction(item.finding) if item.finding else None
-        return Entry(*span, text, Role.ANSWER, item.current, not item.real_word, prediction)
+        carries = not item.real_word if self.ready else None
+        return Entry(*span, text, Role.ANSWER, item.current, carries, prediction)

@@ -24,6 +24,7 @@ class Questions:
     def __init__(self, book: Book, analysis: Analysis, places: Places) -> None:
         self._book = book
         self._places = places
+        self._real_word = analysis.real_word
         self._answers: defaultdict[Topic, Counter[str]] = defaultdict(Counter)
         self.carried = np.full(len(places), UNANSWERED, np.int8)
 
@@ -31,7 +32,6 @@ class Questions:
         self._group_of = {text: group for group, text in enumerate(texts)}
         self._by_group = groups.argsort(kind="stable")
         self._group_starts = np.append(0, np.bincount(groups, minlength=len(texts)).cumsum())
-        self.words = np.array([max(1, len(text.split())) for text in texts], np.float32)[groups]
 
         rows = np.arange(len(places))
         first_rows = np.full(len(texts), len(places))
@@ -52,7 +52,7 @@ class Questions:
 
     def follow(self, record: Record, times: int) -> None:
         """Count an answer in (1) or out (-1)."""
-        topic = (record.original,) if record.entry.carries else self._head_topic(record.span)
+        topic = (record.original,) if self._carries(record) else self._head_topic(record.span)
         if topic is None:
             return
         self._answers[topic][record.entry.text] += times
@@ -66,6 +66,15 @@ class Questions:
         span = self._places.span(row)
         in_head = self._agreed(self._head_topic(span) or ())
         return self._agreed((self._book.original(span),)) if in_head is None else in_head
+
+    def _carries(self, record: Record) -> bool:
+        letters = record.original.strip()
+        if len(letters) == 1 and letters.isalnum() and record.entry.text != record.original:
+            return False  # a lone letter or digit stands for too many things
+        if record.entry.carries is None:  # it was given before the engine had seen the book
+            row = self._places.at(record.span)
+            return row is not None and not self._real_word[row]
+        return record.entry.carries
 
     def _agreed(self, topic: Topic) -> str | None:
         """Answers that disagree show that the place matters, so none of them carries."""

@@ -11,7 +11,8 @@ from proofer.project.ledger import Ledger, Record
 from proofer.project.outlook import Outlook
 from proofer.project.rows import Mask, Rows
 
-CHECK_EVERY = 25
+CHECK_EVERY = 30
+TEACHING = 0.15  # the weight of what an answer is expected to teach, found by replay
 
 
 class Queue:
@@ -81,18 +82,19 @@ class Queue:
 
     @cached_property
     def _asked_questions(self) -> Mask:
-        asked = np.zeros(len(self._outlook.places), bool)
-        asked[self._outlook.questions.of_row[self._outlook.asked & self._undeferred]] = True
-        return asked
+        return np.greater(self._by_question(self._outlook.asked & self._undeferred), 0)
+
+    def _by_question(self, values: Mask | NDArray[np.float32]) -> NDArray[np.float64]:
+        sums = np.bincount(self._outlook.questions.of_row, values, minlength=len(values))
+        return sums.astype(np.float64, copy=False)
 
     @cached_property
     def _worth(self) -> NDArray[np.float64]:
         """For each question, the errors that its answer removes or teaches, per word looked at."""
         outlook = self._outlook
-        risk = outlook.risk * outlook.unanswered
-        errors = np.bincount(outlook.questions.of_row, risk, minlength=len(risk))
-        worth = errors + outlook.analysis.novelty / outlook.questions.words
-        return np.where(self._asked_questions, worth, -1)
+        errors = self._by_question(outlook.risk * outlook.unanswered * outlook.stakes.errors)
+        worth = (errors + TEACHING * outlook.analysis.novelty) / outlook.stakes.looks
+        return worth * self._asked_questions
 
     @cached_property
     def _ranking(self) -> Rows:

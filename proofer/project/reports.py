@@ -76,7 +76,7 @@ def _described(sitting: Sitting, records: list[Record]) -> list[dict[str, Any]]:
         document = sitting.documents[position]
         is_passage = record.entry.role == Role.READ
         truth = verified(sitting, record.span) if is_passage else record.entry.text
-        shown = json.loads(record.entry.prediction or "{}").get("candidates", [])
+        shown = record.lesson.shown.candidates if record.lesson.shown else ()
         notes = sitting.ledger.notes.touching(record.span)
         rows.append(
             {
@@ -91,7 +91,7 @@ def _described(sitting: Sitting, records: list[Record]) -> list[dict[str, Any]]:
                 "truth": None if record.state is State.ILLEGIBLE else truth,
                 "after": document.text[end : end + CONTEXT],
                 "candidates": [
-                    {key: each[key] for key in ("text", "probability")} for each in shown
+                    {"text": each.text, "probability": each.probability} for each in shown
                 ],
                 "via": record.event.via,
                 "time": record.event.time,
@@ -114,7 +114,12 @@ def consistent_rules(sitting: Sitting) -> dict[str, str]:
     rules: dict[str, str] = {}
     for record in sitting.ledger.rulings:
         source, text = record.original, record.entry.text
-        consistent = record.entry.carries and answers[source] == {text} and source != text
+        consistent = (
+            record.entry.carries
+            and answers[source] == {text}
+            and len(source) > 1
+            and source != text
+        )
         if consistent and (source + text).isprintable():
             bare = len(source) >= SHORTEST_BARE_RULE and vocabulary.count(source) <= 1
             rules |= {source: text} if bare else {f" {source} ": f" {text} " if text else " "}

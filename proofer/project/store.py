@@ -47,7 +47,7 @@ CREATE TABLE spans (
     text TEXT NOT NULL,
     role TEXT NOT NULL,
     seen TEXT,
-    carries INTEGER NOT NULL,
+    carries INTEGER,
     prediction TEXT,
     original TEXT NOT NULL,
     before TEXT NOT NULL,
@@ -189,7 +189,9 @@ class Store:
                 f"{self.path} is already open in another proofer. Close that one first."
             ) from None
         except UnicodeEncodeError as error:
-            raise ProoferError(f"{error.object[:80]!r} is not valid Unicode. Retype it.") from None
+            raise ProoferError(
+                f"{error.object[:80]!r} is not valid Unicode. Retype or rename it."
+            ) from None
         except (sqlite3.OperationalError, OSError) as error:
             cause = getattr(error, "strerror", None) or error
             raise ProoferError(

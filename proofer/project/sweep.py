@@ -1,23 +1,26 @@
 """The closing sweep: faults that show when the corrected book is compared with itself."""
 
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
+from proofer.engine.languages.description import Spelling, describe, parse_codes
+from proofer.engine.typesetting import plain
 from proofer.project.concordance import Hits, hit
 from proofer.project.items import Hit, Span
 from proofer.project.ledger import overlap
-from proofer.project.offsets import Offsets, word_bounds
+from proofer.project.offsets import word_bounds
 from proofer.project.view import View
 
 LEAST_DOUBT = 0.03
 RARE_SHARE = 1 / 20_000
-WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’-][\p{L}\p{M}]+)*")
-BROKEN_WORD = regex.compile(rf"{WORD.pattern}(?:[-¬⸗\u00ad]\s+{WORD.pattern})*")
+SHORTEST_VARIANT = 5
+WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:(?:['’-]|[-¬⸗\u00ad]\s+)[\p{L}\p{M}]+)*")
+ACCENTS = regex.compile("[\\u0300-\\u0302]")  # other marks, such as the umlaut, make another letter
 SCRIPTS = {name: regex.compile(rf"\p{{{name}}}") for name in ("Latin", "Cyrillic", "Greek")}
 PARAGRAPH = regex.compile(r"(?:[^\n]+\n?)+")
 # A single quotation mark is left out, since it is also the apostrophe.
@@ -55,53 +58,43 @@ def real_word_errors(view: View) -> Sequence[Hit]:
 
 
 def spelled_two_ways(view: View) -> list[Hit]:
-    """The rarer forms of a word that varies in hyphens, accents, doubling or old letters."""
-    texts = _texts(view)
-    counts = Counter(
-        w.lower() for t in texts for w in BROKEN_WORD.findall(t.text) if w.isprintable()
-    )
-    families: defaultdict[str, list[str]] = defaultdict(list)
+    """The rarer forms of a word that varies in hyphens, accents or old and new spelling."""
+    counts = Counter(word for each in view.corrected() for word in WORD.findall(each.text.lower()))
+    languages = map(describe, parse_codes(view.language))
+    spellings = [rule for each in languages for rule in each.spellings if rule.at == "anywhere"]
+    commonest: dict[str, str] = {}
+    usual: dict[str, str] = {}
     for word, _ in counts.most_common():
-        families[_skeleton(word)].append(word)
-    usual = {
-        rare: forms[0]
-        for key, forms in families.items()
-        if len(key) > 4 or "-" in "".join(forms)
-        for rare in forms[1:]
-    }
+        # A hyphen at a line's end says nothing about the word.
+        for form in _forms(word, spellings) if word.isprintable() else ():
+            if commonest.setdefault(form, word) != word:
+                usual.setdefault(word, commonest[form])
 
     def suspects(text: str) -> Iterator[Suspect]:
-        for match in BROKEN_WORD.finditer(text):
+        for match in WORD.finditer(text):
             if form := usual.get(word := match[0].lower()):
                 reason = f"{word} {counts[word]}×, {form} {counts[form]}×"
-                cased = (
-                    form.upper()
-                    if match[0].isupper()
-                    else form.capitalize()
-                    if match[0][0].isupper()
-                    else form
-                )
-                yield Suspect(*match.span(), reason, cased)
+                yield Suspect(*match.span(), reason, _cased_like(match[0], form))
 
-    return _hits(view, texts, suspects)
+    return _hits(view, suspects)
 
 
-def _skeleton(word: str) -> str:
-    """What the variant spellings of one word have in common."""
-    letters = regex.sub(r"[-'’\p{M}]", "", unicodedata.normalize("NFKD", word.casefold()))
-    for old, new in VARIANTS:
-        letters = letters.replace(old, new)
-    return regex.sub(r"(?<=..)(.)\1(?=.)", r"\1", letters)
+def _forms(word: str, spellings: list[Spelling]) -> list[str]:
+    """The word without hyphens, and as it might be written in modern spelling."""
+    bare = plain(word).replace("-", "")
+    if len(bare) < SHORTEST_VARIANT:  # short words that differ so little are different words
+        return [bare]
+    unaccented = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFD", bare)))
+    modern = (bare.replace(rule.printed, rule.modern) for rule in spellings if rule.printed in bare)
+    return [bare, unaccented, *modern]
 
 
-VARIANTS = (
-    *(("our", "or"), ("iz", "is"), ("æ", "ae"), ("œ", "oe"), ("th", "t"), ("ey", "ei")),
-    *(("w", "v"), ("ѣ", "е"), ("і", "и"), ("ѫ", "ъ")),
-)
+def _cased_like(model: str, word: str) -> str:
+    return word.upper() if model.isupper() else word.capitalize() if model[0].isupper() else word
 
 
 def rare_characters(view: View) -> list[Hit]:
-    texts = _texts(view)
+    texts = view.corrected()
     counts = Counter("".join(each.text for each in texts).lower())
     limit = max(1, counts.total() * RARE_SHARE)
     rare = [
@@ -119,7 +112,7 @@ def rare_characters(view: View) -> list[Hit]:
                 name = unicodedata.name(match[0], f"U+{ord(match[0]):04X}").lower()
                 yield Suspect(*match.span(), f"{name}, {counts[char]}× in the book")
 
-    return _hits(view, texts, suspects)
+    return _hits(view, suspects)
 
 
 def mixed_scripts(view: View) -> list[Hit]:
@@ -129,7 +122,7 @@ def mixed_scripts(view: View) -> list[Hit]:
             if len(names) > 1:
                 yield Suspect(*match.span(), f"{' and '.join(names)} letters in one word")
 
-    return _hits(view, _texts(view), suspects)
+    return _hits(view, suspects)
 
 
 def unbalanced(view: View) -> list[Hit]:
@@ -144,7 +137,7 @@ def unbalanced(view: View) -> list[Hit]:
                 if text[offset] in "([{" or not following.startswith(text[offset]):
                     yield Suspect(offset, offset + 1, f"{text[offset]} has no partner")
 
-    return _hits(view, _texts(view), suspects)
+    return _hits(view, suspects)
 
 
 def _unpaired(text: str, start: int, end: int) -> list[int]:
@@ -166,16 +159,10 @@ def _unpaired(text: str, start: int, end: int) -> list[int]:
     return sorted(opened + strays)
 
 
-def _texts(view: View) -> list[Offsets]:
-    return [view.offsets(position) for position in range(len(view.documents))]
-
-
-def _hits(
-    view: View, texts: list[Offsets], suspects: Callable[[str], Iterator[Suspect]]
-) -> list[Hit]:
+def _hits(view: View, suspects: Callable[[str], Iterator[Suspect]]) -> list[Hit]:
     """One for each suspect word that no person has ruled on."""
     hits: list[Hit] = []
-    for position, offsets in enumerate(texts):
+    for position, offsets in enumerate(view.corrected()):
         for start, end, reason, replacement in suspects(offsets.text):
             span = Span(position, *offsets.to_original(*word_bounds(offsets.text, start, end)))
             if not (view.ledger.settles(span) or (hits and overlap(hits[-1].span, span))):

@@ -40,14 +40,19 @@ def verified(sitting: Sitting, span: Span) -> str:
     return text[slice(*counterpart(original, text, span.start - start, span.end - start))]
 
 
+def is_legible(sitting: Sitting, span: Span) -> bool:
+    return all(
+        record.state is not State.ILLEGIBLE for record in sitting.ledger.rulings.touching(span)
+    )
+
+
 def verified_lines(sitting: Sitting) -> Iterator[Span]:
     """The read passages line by line, less the lines where something is illegible."""
     for record in sitting.ledger.read:
         document, start, _ = record.span
         for line in record.original.split("\n"):
             span = Span(document, start, start + len(line))
-            states = {ruling.state for ruling in sitting.ledger.rulings.touching(span)}
-            if line.strip() and State.ILLEGIBLE not in states:
+            if line.strip() and is_legible(sitting, span):
                 yield span
             start = span.end + 1
 

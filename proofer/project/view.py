@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from proofer.document import Edit
 from proofer.engine.confusions import confusions_between
 from proofer.engine.findings import SCORES, Candidate, Finding
@@ -22,6 +20,8 @@ CARRIED = "as you answered elsewhere"
 
 
 class View(Sitting):
+    _corrected: tuple[object, list[Offsets]] | None = None
+
     def marks(self, document: DocumentKey, start: int = 0, end: int | None = None) -> list[Mark]:
         """What is more than plain text in a range, in order, with what only partly lies in it."""
         return self._marks(self.book.span(document, start, end), self.outlook)
@@ -35,6 +35,14 @@ class View(Sitting):
     def offsets(self, document: DocumentKey, start: int = 0, end: int | None = None) -> Offsets:
         span = self.book.span(document, start, end)
         return Offsets(self.book.original(span), self._edits(span, self.outlook), span.start)
+
+    def corrected(self) -> list[Offsets]:
+        """Every document's offsets, which searches share until something changes."""
+        outlook = self.outlook
+        if self._corrected is None or self._corrected[0] != (self.revision, outlook):
+            whole = [self.offsets(position) for position in range(len(self.documents))]
+            self._corrected = (self.revision, outlook), whole
+        return self._corrected[1]
 
     def text(self, document: DocumentKey, start: int = 0, end: int | None = None) -> str:
         """The corrected text of a range, grown over any edit that it cuts."""
@@ -136,15 +144,7 @@ class View(Sitting):
             if overlap(record.span, span) or not record.original
         ]
         if outlook:
-            marks += (Mark(*rule[1:4], State.AUTOMATIC) for rule in outlook.rules(span))
-            rows = outlook.places.touching(span)
-            shown = (outlook.shown if flags else outlook.automatic)[rows]
-            for row in (np.flatnonzero(shown) + rows.start).tolist():
-                place = outlook.places.span(row)
-                if outlook.automatic[row]:
-                    marks.append(Mark(*place[1:], outlook.replacement(row), State.AUTOMATIC))
-                else:
-                    marks.append(Mark(*place[1:], self.book.original(place), State.FLAGGED))
+            marks += outlook.marks(span, flags)
         for waiting in self.ledger.waiting.touching(span) if flags else ():
             place = waiting.span
             rivals = [

@@ -59,7 +59,10 @@ class Worker:
                     case {"task": task, "done": done}:
                         self.working = task, done
                     case {"size": size} if len(data := answers.read(size)) == size:
-                        self.answers.put(Forecast.from_bytes(data))
+                        forecast = Forecast.from_bytes(data)
+                        # These are slow the first time, which is not left to a key press.
+                        _ = forecast.analysis.novelty, forecast.stakes
+                        self.answers.put(forecast)
                     case {"error": error}:
                         cause = error
         self.answers.put(

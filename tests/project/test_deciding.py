@@ -48,6 +48,12 @@ def test_a_typed_answer_carries_though_the_engine_never_proposed_it(project, ite
     assert "Guillon, far" in project.text(1)
 
 
+def test_an_edit_made_before_the_first_analysis_carries_too(project):
+    start = project.documents[0].text.index("Quillon")
+    project.edit(0, start, start + 7, "Guillon")
+    assert "Guillon, far" in project.text(1)
+
+
 def test_answers_that_disagree_do_not_carry(project, item_for):
     project.decide(item_for(project, "witli"), "wittily")
     project.decide(item_for(project, "witli", 1), "witty")

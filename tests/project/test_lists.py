@@ -97,9 +97,7 @@ def test_the_sweep_lists_real_word_errors_too_unlikely_to_flag(project):
 
 
 def test_the_sweep_finds_the_rarer_spelling(project_of):
-    project = project_of(
-        "To-day, today, today: colour, colour, color, to-\nday; ten, then; of, off"
-    )
+    project = project_of("To-day, today, today: colour, colour, color, to-\nday; later, latter")
     hits = sweep.spelled_two_ways(project)
     assert changes(hits) == [("To-day", "Today"), ("color", "colour")]
     project.apply(hits[:1], rejected=hits[1:])
