@@ -79,7 +79,8 @@ class Outlook:
     @cached_property
     def asked(self) -> Mask:
         """The rows that are worth a person's look."""
-        return self.unanswered & np.greater_equal(self.risk, self.analysis.flag_threshold)
+        asked: Mask = self.unanswered & (self.risk >= self.analysis.flag_threshold)
+        return asked
 
     @cached_property
     def flagged(self) -> Mask:
