@@ -16,7 +16,7 @@ from textual.widget import Widget
 
 from proofer.project import Project, Span, State
 from proofer.screens.text import safe
-from proofer.screens.wrapping import Block, split_into_blocks
+from proofer.screens.wrapping import Block, line_length, split_into_blocks
 
 GUTTER = 2
 RULE = -1  # the row above a page's text, which names the page
@@ -32,7 +32,7 @@ class BookView(Widget):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"book--rule", *(f"book--{state}" for state in State)}
     DEFAULT_CSS = """
     BookView {
-        width: 1fr; height: 1fr; background: $background;
+        width: 2fr; height: 1fr; background: $background;
         & > .book--rule { color: $secondary; }
         & > .book--flagged { color: $warning; text-style: bold underline; }
         & > .book--deferred { color: $warning; text-style: underline; }
@@ -61,6 +61,10 @@ class BookView(Widget):
         self._notes: list[Span] = []
         self._styles: dict[tuple[str, bool], Style] = {}
         self._strips: list[Strip] | None = None
+        # No wider than the print needs, so that the candidates stay close to the words.
+        sample = project.documents[:: len(project.documents) // 20 + 1]
+        longest = max(line_length(document.text[:20_000]) for document in sample)
+        self.styles.max_width = min(max(longest + 14, 70), 110)
 
     def page_of(self, span: Span) -> int:
         return max(0, bisect_right(self.pages, span[:2], key=lambda page: page[:2]) - 1)
@@ -90,11 +94,19 @@ class BookView(Widget):
                 yield found
 
     def cursor_region(self) -> Region:
-        """The cursor's row, on the screen."""
+        """The cursor's row on the screen, once it has been brought into view."""
+        self.show(self.cursor)
         places = self._in_view()
         place = self.cursor and self._locate(self.cursor)
         row = places.index(place) if place in places else 0
         return Region(self.region.x, self.region.y + row, self.region.width, 1)
+
+    def row_of(self, span: Span) -> Span:
+        """The part of the original that is in the same row as the start of `span`."""
+        place = self._locate(span)
+        block = self._block(place)
+        start, end = map(block.offset_of, block.rows[place.row])
+        return self.project.grown(Span(span.document, start, max(end, span.end)))
 
     def repaint(self) -> None:
         """Send the terminal only the rows that changed."""

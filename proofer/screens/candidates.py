@@ -31,6 +31,7 @@ _HEADLINES = {
     State.ILLEGIBLE: "Marked illegible",
 }
 _KEY_WIDTH = 6
+_WIDEST = 46
 
 
 def marked(text: str, state: State) -> Content:
@@ -41,7 +42,7 @@ def marked(text: str, state: State) -> Content:
 class CandidatePanel(Widget):
     DEFAULT_CSS = """
     CandidatePanel {
-        width: 36%; min-width: 30; max-width: 48; height: 1fr; padding: 0 1;
+        width: 1fr; min-width: 30; height: 1fr; padding: 0 1;
         background: $surface; text-wrap: nowrap; text-overflow: ellipsis;
     }
     """
@@ -58,7 +59,7 @@ class CandidatePanel(Widget):
             self.refresh()
 
     def render(self) -> Content:
-        width, height = self.size
+        width, height = min(self.size.width, _WIDEST), self.size.height
         if isinstance(self.subject, Content):
             return Content("\n") + self.subject
         # Reasons give way first, from the last candidate up; then the last candidates do.
@@ -82,6 +83,8 @@ class CandidatePanel(Widget):
     ) -> list[Content]:
         gap = [Content()] * roomy
         headline = "Random check: is it right?" if item.via == "check" else _HEADLINES[item.state]
+        if item.state is State.FLAGGED and item.keep > 0.5:
+            headline = "Probably right"
         places = counted(item.occurrences, "place") if item.occurrences > 1 else ""
         word = styled((item.text, "bold"))
         if item.current != item.text:
@@ -98,8 +101,10 @@ class CandidatePanel(Widget):
 
         def answer(key: str, text: Content, chance: float | None) -> Content:
             left = styled((key.ljust(_KEY_WIDTH - 1), KEY), " ", text)
-            style = "bold" if chance == max(other, *chances) else MUTED
-            return spread(left, styled(("" if chance is None else percent(chance), style)), width)
+            figure = "" if chance is None else percent(chance)
+            if chance == max(other, *chances):
+                return spread(left, styled((figure, "bold")), width).stylize_before("on $panel")
+            return spread(left, styled((figure, MUTED)), width)
 
         settled = item.state in DECIDED
         for index, candidate in enumerate(item.candidates[:count]):

@@ -256,9 +256,7 @@ class Checklist(HitList):
 
     def action_edit(self) -> None:
         if self.hit:
-            item = self.project.item(self.hit.span)
-            cursor = item.doubtful_letter if item.current == item.text else None
-            self.ask("Edit", self._decide, item.current, cursor, self.sitting.aids)
+            self.edit(self.project.item(self.hit.span), self._decide)
 
     def travelled(self, outcome: Outcome) -> None:
         rows = (self.rows_decided.pop(span) for span in outcome.spans if span in self.rows_decided)

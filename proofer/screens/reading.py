@@ -1,6 +1,7 @@
 """The half of the review screen that shows the book and moves through it."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from typing import Literal
 
 from textual.app import ComposeResult
@@ -12,6 +13,7 @@ from proofer.project import Item, Project, Span, State, concordance, statistics
 from proofer.screens.book import BookView
 from proofer.screens.candidates import DECIDED, CandidatePanel
 from proofer.screens.keys import is_key, key_label
+from proofer.screens.preferences import recall, remember
 from proofer.screens.review_keys import DECIDING, MENDING
 from proofer.screens.sitting import ProjectScreen, Sitting
 from proofer.screens.text import KEY, MUTED, bar, counted, styled
@@ -38,6 +40,7 @@ class ReadingScreen(ProjectScreen):
         self.waiting = True
         self.held: list[str] = []
         self.sought = ""
+        self.logged = project.log.last_id  # the last event that `item` takes into account
         self.seen = -1  # the revision that the status line shows
         picks = next(command for command in self.commands if command.name == "pick")
         self.book = BookView(project)
@@ -55,12 +58,22 @@ class ReadingScreen(ProjectScreen):
         self.redraw()
 
     def on_screen_resume(self) -> None:
-        if self.item and self.seen != self.project.revision:
+        self._catch_up()
+        self.redraw()
+
+    def _catch_up(self) -> None:
+        """Leave a question that was answered on another screen."""
+        if self.item and self.logged != self.project.log.last_id:
             if self.wandered or self.project.item(self.item.span).state == self.item.state:
                 self.reload()
             else:
                 self.advance()
-        self.redraw()
+        self.logged = self.project.log.last_id
+
+    async def attempt(self, action: Callable[[], object]) -> None:
+        self._catch_up()  # a key typed ahead gets here before the screen hears that it is back
+        await super().attempt(action)
+        self.logged = self.project.log.last_id
 
     def on_resize(self) -> None:
         self._draw_status()
@@ -99,6 +112,8 @@ class ReadingScreen(ProjectScreen):
         """Answers typed before there is a question wait for it, and so does all that follows."""
         found = None if self.field.done else self.look_up(key, self.commands)
         name = found and found[0].name
+        if len(key) == 1 and not (key.isascii() or self.field.done):
+            self._mention_keyboards()
         early = self.waiting and not self.item and name in ANSWERS
         if name == "quit" or not (early or self.held):
             return await super().press(key)
@@ -107,6 +122,16 @@ class ReadingScreen(ProjectScreen):
         elif found or is_key(key):
             self.held.append(key)
         return True
+
+    def _mention_keyboards(self) -> None:
+        if self.project.ready and "bg" in self.project.language and not recall("keyboard"):
+            remember("keyboard", self.app.keyboard)
+            self.notify(
+                "Keys follow the Russian layout. For a Bulgarian one, "
+                f"press {self.key_for('palette')} and choose “Cyrillic keyboard layout”.",
+                markup=False,
+                timeout=15,
+            )
 
     async def _release(self) -> None:
         keys, self.held = self.held, []

@@ -16,6 +16,9 @@ from proofer.screens.reading import ReadingScreen
 from proofer.screens.sitting import change
 from proofer.screens.text import counted, safe, styled
 
+LONGEST_LINE = 240  # characters
+LONGEST_PAGE = 1000  # words
+
 
 def on_item(action: Callable[..., None]) -> Callable[..., None]:
     """Give an action the item under the cursor, and skip it if there is none."""
@@ -73,13 +76,11 @@ class ReviewScreen(ReadingScreen):
     def _type(
         self, label: str, text: str, cursor: int | None, done: Callable[[str], object]
     ) -> None:
-        self.book.show(self.place)
         self.ask(label, done, text, cursor, self.sitting.aids, self.book.cursor_region())
 
     @on_item
     def action_edit(self, item: Item) -> None:
-        cursor = item.doubtful_letter if item.current == item.text else None
-        self._type("Edit", item.current, cursor, partial(self._decide, item))
+        self.edit(item, partial(self._decide, item), self.book.cursor_region())
 
     def _everywhere(self, item: Item, text: str, outcome: Outcome) -> None:
         places = f" in {counted(len(outcome.spans), 'place')}"
@@ -101,9 +102,14 @@ class ReviewScreen(ReadingScreen):
         outcome = self.project.add_to_dictionary(item)
         self._settle(item, f"Added {item.text} to the dictionary", outcome)
 
+    def _line(self, item: Item) -> Span:
+        """The printed line or, in a file that has lost its line ends, the row on the screen."""
+        line = self.project.line(item.span.document, item.start)
+        return line if line.end - line.start <= LONGEST_LINE else self.book.row_of(item.span)
+
     @on_item
     def action_edit_line(self, item: Item) -> None:
-        line = self.project.line(item.span.document, item.start)
+        line = self._line(item)
         text = self.project.text(*line)
         column = len(self.project.text(line.document, line.start, item.start))
 
@@ -153,18 +159,31 @@ class ReviewScreen(ReadingScreen):
 
         self._type("Note", item.note, None, done)
 
+    def _doubtful(self, span: Span) -> int:
+        return sum(mark.state in OPEN for mark in self.project.marks(*span))
+
     def _mark_read(self, what: str, span: Span) -> None:
-        self.report(f"{what} marked as read", self.project.mark_read(span))
+        doubtful = self._doubtful(span)
+        kept = f", keeping {counted(doubtful, 'doubtful word')}" if doubtful else ""
+        self.report(f"{what} marked as read{kept}", self.project.mark_read(span))
         self.go_to(self.project.word_after(span) or self.place)
 
     @on_item
     def action_line_read(self, item: Item) -> None:
-        self._mark_read("Line", self.project.line(item.span.document, item.start))
+        self._mark_read("Line", self._line(item))
 
     @on_item
     def action_page_read(self, item: Item) -> None:
-        page = self.book.page_of(item.span)
-        self._mark_read(f"Page {page + 1}", self.book.pages[page])
+        """A page can be far more than is in view, so one that looks unread takes a second key."""
+        number = self.book.page_of(item.span)
+        page = self.book.pages[number]
+        mark = partial(self._mark_read, f"Page {number + 1}", page)
+        words, doubtful = len(self.project.text(*page).split()), self._doubtful(page)
+        if doubtful or words > LONGEST_PAGE:
+            answer = f"Yes: all {words:,} words are right, {doubtful:,} doubtful ones among them"
+            self.choose("Mark the whole page as read?", [(answer, "", mark)])
+        else:
+            mark()
 
     def travelled(self, outcome: Outcome) -> None:
         self.return_to(outcome.spans[0]) if outcome.spans else self.reload()

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.geometry import Region
 
 from proofer.errors import ProoferError
-from proofer.project import Outcome, Project, Span
+from proofer.project import Item, Outcome, Project, Span
 from proofer.project.typing_aids import Completer
 from proofer.scans.images import has_coordinates
 from proofer.screens.base import BaseScreen
@@ -90,9 +91,23 @@ class ProjectScreen(BaseScreen):
         else:
             self.say("These files give no coordinates, so there is no scan to show.")
 
+    def edit(self, item: Item, done: Callable[[str], object], under: Region | None = None) -> None:
+        """Let the person retype a word. A space that the item takes in goes only if it all does."""
+        word = item.current.strip() or item.current
+        before, _, after = item.current.partition(word) if word else ("", "", "")
+        cursor = item.doubtful_letter - len(before) if item.current == item.text else len(word)
+        self.ask(
+            "Edit",
+            lambda typed: done(typed and before + typed + after),
+            word,
+            max(0, min(cursor, len(word))),
+            self.sitting.aids,
+            under,
+        )
+
     def report(self, done: str | Content, outcome: Outcome) -> None:
         """Say what was done, and what followed from it."""
-        followed = f"  {outcome}" if str(outcome) else ""
+        followed = f" · {outcome}" if str(outcome) else ""
         self.say(styled(("✓ ", "$success"), done, (followed, "bold $primary")))
 
     def travelled(self, outcome: Outcome) -> None:

@@ -46,10 +46,10 @@ def split_into_blocks(text: str, start: int, end: int) -> list[tuple[int, int]]:
     return list(pairwise([*cuts, end]))
 
 
-def lines_fit(text: str, width: int) -> bool:
-    """Whether most of the printed lines do, or else the text reads better run on."""
-    lengths = sorted(map(len, filter(None, text.split("\n"))))
-    return not lengths or lengths[len(lengths) * 3 // 4] + 3 <= width
+def line_length(text: str) -> int:
+    """The room that most printed lines need, with their signs. In less, the text is run on."""
+    lengths = sorted(map(len, filter(None, text.split("\n")))) or [0]
+    return lengths[len(lengths) * 3 // 4] + 3
 
 
 class Block:
@@ -61,7 +61,7 @@ class Block:
         self._places = [0, *accumulate(len(run.shown) for run in self.runs)]
         shown = "".join(run.shown for run in self.runs)
         self.shown = safe(_WORD_GAP.sub(" ", shown))
-        breaks = _LINE_END if lines_fit(text[start:end], width) else _PARAGRAPH_END
+        breaks = _LINE_END if line_length(text[start:end]) <= width else _PARAGRAPH_END
         ends = [match.start() for match in breaks.finditer(shown)]
         if not shown.endswith("\n"):
             ends.append(len(shown))

@@ -56,6 +56,12 @@ async def test_cyrillic_keys_command_the_screen_and_type_in_the_field(at, projec
     assert preferences.recall("keyboard") == "Bulgarian BDS"
 
 
+async def test_a_bulgarian_book_points_out_the_other_layouts(at, project_of):
+    async with at(project_of(language="bg")) as person:
+        await person.press("т")
+        assert "Russian layout" in person.screen
+
+
 async def test_escape_with_a_letter_on_its_heels_is_two_keys(at, project):
     async with at(project) as person:
         await person.press("e")

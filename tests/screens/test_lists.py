@@ -16,6 +16,12 @@ async def test_a_concordance_accepts_all_but_the_unticked_and_undoes_as_one(at, 
         assert person.text == fresh
 
 
+async def test_a_key_typed_straight_after_a_batch_answers_the_next_question(at, project):
+    async with at(project) as person:
+        await person.press("c", "space", "enter", "enter")
+        assert "mill witli its" in person.text
+
+
 async def test_a_concordance_of_a_confusion_takes_a_typed_replacement(at, project):
     async with at(project) as person:
         await person.press("C", "enter")

@@ -1,5 +1,5 @@
 from proofer.errors import ProoferError
-from proofer.project import State, statistics
+from proofer.project import Span, State, statistics
 from proofer.screens.review import ReviewScreen
 
 
@@ -65,6 +65,13 @@ async def test_the_field_opens_on_the_doubtful_letter_and_escape_leaves_it(at, p
         assert "with its" in person.text
 
 
+async def test_retyping_a_speck_keeps_the_space_beside_it(at, project):
+    async with at(project) as person:
+        person.review.go_to(Span(0, 3, 7))
+        await person.press("e", "ctrl+u", *"see", "enter")
+        assert person.text.startswith("We see the")
+
+
 async def test_completion_and_special_characters(at, project_of):
     async with at(project_of({"1.txt": "The rnill stood by the café.\n"})) as person:
         await person.press("e")
@@ -121,9 +128,20 @@ async def test_marking_as_read_moves_to_the_next_line_or_page(at, project):
     async with at(project) as person:
         await person.press("home", "m", "m")
         assert person.review.item.text == "There"
-        await person.press("M")
+        await person.press("M", "escape")
+        assert not project.is_read(project.pages()[0])
+        await person.press("M", "enter")
+        assert "keeping 3 doubtful words" in person.screen
         assert person.review.item.text == "They"
         assert project.is_read(project.pages()[0]) and not project.is_read(project.pages()[1])
+
+
+async def test_in_an_endless_line_the_row_is_the_line(at, project_of):
+    project = project_of({"1.txt": "and so on " * 500})
+    async with at(project) as person:
+        await person.press("home", "down", "l", "end", "!", "enter", "m")
+        assert 80 < person.text.index("!") < 100
+        assert 5 < statistics.summary(project).read_words < 20
 
 
 async def test_search_goes_round_and_a_miss_leaves_the_cursor(at, project):
