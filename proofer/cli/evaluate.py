@@ -18,7 +18,7 @@ def _weights(
     weights = {}
     for each in given:
         name, _, value = each.partition("=")
-        weight = click.FloatRange(0).convert(value or "1", param, ctx)
+        weight = click.FloatRange(0)(value or "1", param, ctx)
         if not math.isfinite(weight):
             raise click.BadParameter(f"{value} is not a number.")
         weights[score_name(name)] = weight

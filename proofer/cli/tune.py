@@ -1,12 +1,12 @@
 """`proofer tune`: the tuning screen, on ground truth or on a project."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from proofer.cli import options, pipeline
-from proofer.cli.review import require_terminal
 from proofer.errors import ProoferError
 
 if TYPE_CHECKING:
@@ -49,18 +49,21 @@ def command(
         store, paths = paths[0], ()
     if bool(store) == bool(paths):
         raise click.UsageError("Name either a project's store, or OCR and its ground truth.")
+    if store and (out or model):
+        raise ProoferError("A project keeps its own setting. Leave out --out and --model.")
+    if out and out.exists():
+        Model.load(out)  # refuses to overwrite anything else
+    if not sys.stdin.isatty():
+        raise ProoferError(
+            "Tuning needs a terminal. Without one, use `proofer evaluate --optimise`."
+        )
     if store:
-        if out or model:
-            raise ProoferError("A project keeps its own setting. Leave out --out and --model.")
         with options.progress_bar() as progress:
             project = open_project(store=store, progress=progress)
         with project:
             _show(on_decisions(project))
         return
-    if out and out.exists():
-        Model.load(out)  # refuses to overwrite anything else
     sheets = list(pipeline.sheets(paths, encoding, second))
-    require_terminal()
     records = [record for sheet in sheets for record in aligned(sheet)]
     with options.progress_bar() as progress:
         engine = pipeline.start_engine(records, language, model, progress)
@@ -72,5 +75,4 @@ def _show(bench: "Bench") -> None:
     from proofer.screens.base import BaseApp
     from proofer.screens.tuning import TuningScreen
 
-    require_terminal()
     BaseApp(TuningScreen(bench)).run()

@@ -114,7 +114,8 @@ def _one_line(text: str) -> str:
 def leads(model: "Transformer", asked: Question) -> Array:
     """By how many nats the model prefers each rival to the text as it stands."""
     fits = np.array(model.fits(*asked))
-    return fits[1:] - fits[0]
+    lead: Array = fits[1:] - fits[0]
+    return lead
 
 
 def with_leads(analysis: Analysis, rows: list[int], found: list[Array], trust: Trust) -> Analysis:

@@ -48,7 +48,7 @@ class TuningScreen(ListScreen):
     TuningScreen > #figures { height: 3; padding: 0 2; background: $surface; }
     TuningScreen > Horizontal { height: 1fr; margin-top: 1; }
     TuningScreen Rows { width: 49; }
-    TuningScreen #caption { height: 1; padding-left: 2; }
+    TuningScreen #caption { height: 1; text-align: center; }
     TuningScreen PlotWidget { height: 1fr; margin-right: 1; }
     """
 
@@ -65,11 +65,13 @@ class TuningScreen(ListScreen):
         self.saved_counts = self.counts
 
     def body(self) -> ComposeResult:
-        caption = Lines(lambda _: [styled(("word errors left, by threshold", MUTED))], "caption")
+        caption = Lines(lambda _: [styled(("errors left, by threshold", MUTED))], "caption")
         yield self.figures
         yield Horizontal(self.rows, Vertical(caption, self.plot))
 
     def on_mount(self) -> None:
+        self.plot.margin_left, self.plot.margin_top, self.plot.margin_bottom = 7, 1, 2
+        self.plot.set_xticks([0, 0.5, 1])
         self.call_after_refresh(self._show)
         self.moved()
 
@@ -178,7 +180,7 @@ class TuningScreen(ListScreen):
 
     def action_optimum(self, safe: bool = False) -> None:
         self._try(self.bench.optimum(self.setting.weights, safe))
-        self.say(f"The best setting found for this text. {self.key_for('save')} saves it.")
+        self.say(f"The best setting found for this text. Press {self.key_for('save')} to save it.")
 
     def action_safe_optimum(self) -> None:
         self.action_optimum(safe=True)
@@ -198,7 +200,7 @@ class TuningScreen(ListScreen):
             return
         self.warned = self.setting
         save, back = self.key_for("save"), self.key_for("back")
-        self.say(f"This setting is not saved. {save} saves it; {back} again leaves it.")
+        self.say(f"This setting is not saved. Pressing {save} saves it; {back} again leaves it.")
 
     def chosen(self) -> None:
         self.action_open()

@@ -125,7 +125,8 @@ def _with_findings(
         return record
 
     def edit(row: int, replacement: str) -> Edit:
-        start, end = (min(max(0, at - offset), len(record.ocr)) for at in _span(analysis, row))
+        span = (int(analysis.start[row]), int(analysis.end[row]))
+        start, end = (min(max(0, at - offset), len(record.ocr)) for at in span)
         return Edit(start, end, replacement)
 
     lead = max(rows, key=lambda row: (analysis.automatic[row], analysis.probability[row]))

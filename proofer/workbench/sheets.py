@@ -1,6 +1,5 @@
 """Pairing OCR files with their ground truth and with other readings."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from proofer import formats
 from proofer.document import Document
 from proofer.errors import ProoferError
-from proofer.formats.folders import is_image, page_stem, walk
+from proofer.formats.folders import is_image, page_stem, role, walk
 
 Warn = Callable[[str], object]
 
@@ -25,7 +24,7 @@ class Sheet(NamedTuple):
 def read_sheets(paths: Sequence[Path], warn: Warn, encoding: str | None = None) -> Iterator[Sheet]:
     """`paths` are the OCR, any other readings and the truth, or one folder that holds them all."""
     if len(paths) == 1:
-        sheets = _sheets_within(paths[0], encoding)
+        sheets = _sheets_within(paths[0], warn, encoding)
     else:
         sheets = _sheets_across(paths[0], paths[1:-1], paths[-1], warn, encoding)
     found = False
@@ -36,20 +35,28 @@ def read_sheets(paths: Sequence[Path], warn: Warn, encoding: str | None = None) 
     if not found:
         raise ProoferError(
             f"{paths[0]}: no OCR with ground truth. "
-            "Give two files that are not empty, or two folders whose files share their names."
+            "Give two files with text in them, two folders whose files share their names, "
+            "or one folder of <doc>.ocr.txt and <doc>.gt.txt."
         )
 
 
-def _sheets_within(path: Path, encoding: str | None) -> Iterator[Sheet]:
-    """A pair that is a whole file keeps that file's name, pages and fonts."""
-    pairs = formats.read_pairs(path, encoding)
-    book = formats.read_book([path], encoding)
-    files = defaultdict(list)
-    for name, document in zip(book.names, book.documents, strict=True):
-        files[document.text].append((name, document))
-    for number, (ocr, truth, second) in enumerate(pairs, 1):
-        name, document = files[ocr].pop(0) if files[ocr] else (f"#{number}", Document(path, ocr))
-        yield Sheet(name, document, truth, () if second is None else (second,))
+def _sheets_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[Sheet]:
+    for file, name in formats.name_files([path]).items():
+        truth = file.with_name(f"{page_stem(file.name)}.gt.txt")
+        if truth.is_file() and not (file.stat().st_size and truth.stat().st_size):
+            yield Sheet(name, _read(file, encoding), _read(truth, encoding).text)
+        elif pair := formats.read_pair(file, encoding):
+            document = formats.read(file, encoding=encoding)
+            if document.text != pair.ocr:  # an ICDAR file has truth for only some of its words
+                document = Document(file, pair.ocr)
+            yield Sheet(name, document, pair.truth, () if pair.second is None else (pair.second,))
+        elif path.is_dir():
+            warn(f"{file} is left out: it has no ground truth beside it.")
+
+
+def _read(file: Path, encoding: str | None) -> Document:
+    """An empty file is a page that was blank, or that the OCR dropped."""
+    return formats.read(file, encoding=encoding) if file.stat().st_size else Document(file, "")
 
 
 def _sheets_across(
@@ -64,7 +71,7 @@ def _sheets_across(
             warn(f"{file} is left out: {truth} has no ground truth of that name.")
             continue
         texts = tuple(other.reading(name, warn) for other in readings)
-        yield Sheet(name, formats.read(file, encoding=encoding), true_text, texts)
+        yield Sheet(name, _read(file, encoding), true_text, texts)
     if ocr.is_dir():
         for file in truths.unused():
             warn(f"{file} is left out: {ocr} has no OCR of that name.")
@@ -91,7 +98,7 @@ class _Counterparts:
             )
         self.path, self.encoding = path, encoding
         files = [file for group in walk(path) for file in group] if path.is_dir() else []
-        files.sort(key=lambda file: (f".{preferred}." in file.name, ".gt." not in file.name))
+        files.sort(key=lambda file: (role(file) == preferred, role(file) not in ("gt", "ocr2")))
         self.files = {
             _page(file.relative_to(path).as_posix()): file for file in files if not is_image(file)
         }
@@ -100,7 +107,7 @@ class _Counterparts:
     def text(self, name: str) -> str | None:
         self.used.add(_page(name))
         file = self.path if self.path.is_file() else self.files.get(_page(name))
-        return file and formats.read(file, encoding=self.encoding).text
+        return _read(file, self.encoding).text if file else None
 
     def reading(self, name: str, warn: Warn) -> str:
         text = self.text(name)

@@ -102,3 +102,12 @@ def test_typography_is_scored_by_collapsed_words(run, write):
 def test_the_tables_show_the_rates(run, pair):
     tables = run("evaluate", *pair, "--corrected", pair[1])
     assert tables.splitlines()[1].split()[2:] == ["9", "0", "10.00%", "0.00%", "100.00%"]
+
+
+def test_an_empty_ocr_file_is_a_dropped_page(run, write, tmp_path):
+    pages = {"1.ocr.txt": "a b", "1.gt.txt": "a b", "2.ocr.txt": "", "2.gt.txt": "c d e"}
+    for name, text in pages.items():
+        write(name, text)
+    for paths in ([tmp_path], [tmp_path, tmp_path]):
+        report = json.loads(run("evaluate", "--json", input=run("align", *paths)))
+        assert (report["words"], report["word_errors_before"]) == (5, 3)
