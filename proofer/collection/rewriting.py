@@ -1,5 +1,6 @@
 """Applying a rewrite dictionary to every file of a tree."""
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain
@@ -9,7 +10,12 @@ from proofer import formats
 from proofer.collection.run import Report, Run, size_of
 from proofer.document import Edit
 from proofer.engine.rewriting import Rewriter
+from proofer.errors import ProoferError
+from proofer.formats.decoding import decode_exactly
+from proofer.formats.registry import MAX_BYTES
 from proofer.progress import Progress, unwatched
+
+_BLOCK = 2**20
 
 
 def rewrite(
@@ -20,32 +26,53 @@ def rewrite(
         for book in run.books():
             for path, name in book.items():
                 progress("Rewriting", done / max(run.size, 1))
+                is_large = _BLOCK < size_of(path) <= MAX_BYTES
                 with run.attempt():
-                    _rewrite_file(run, rewriter, path, name, encoding)
+                    if not (is_large and _stream(run, rewriter, path, name, encoding)):
+                        _rewrite_whole(run, rewriter, path, name, encoding)
                 done += size_of(path)
     return run.report
 
 
-def _rewrite_file(
+def _rewrite_whole(
     run: Run, rewriter: Rewriter, path: Path, name: str, encoding: str | None
 ) -> None:
     document = formats.read(path, encoding=encoding)
-
-    def pieces(data: bytes | memoryview) -> Iterator[memoryview]:
-        for piece, count in rewriter.rewrite_bytes(data):
-            run.report.edits += count
-            yield piece
-
-    # No rule holds a line end, so a plain text's own are safe. It may have millions of matches,
-    # which must not each become an object.
-    if document.format != "text":
-        edits = rewriter.edits(document.text)
-        run.write_edited(document, name, edits)
-        run.report.edits += len(edits)
-    elif document.encoding != "utf-8":
-        text = b"".join(pieces(document.text.encode())).decode()
-        run.write_edited(document, name, [Edit(0, len(document.text), text)])
+    if document.format == "text":
+        # One edit does for all the matches: no rule holds a line end, so those stay as they are.
+        pieces = list(rewriter.rewrite_bytes(document.text.encode()))
+        text = b"".join(piece for piece, _ in pieces).decode()
+        edits, count = [Edit(0, len(document.text), text)], sum(count for _, count in pieces)
     else:
-        mark = BOM_UTF8 * document.source.startswith(BOM_UTF8)
-        run.write(path, name, chain([mark], pieces(memoryview(document.source)[len(mark) :])))
-        run.report.files += 1
+        edits = rewriter.edits(document.text)
+        count = len(edits)
+    run.write_edited(document, name, edits)
+    run.report.edits += count
+
+
+def _stream(run: Run, rewriter: Rewriter, path: Path, name: str, encoding: str | None) -> bool:
+    """Rewrite plain UTF-8 in blocks of lines. False if the file proves to be anything else."""
+    counts = []
+
+    def pieces(first: bytes, blocks: Iterator[bytes]) -> Iterator[bytes | memoryview]:
+        yield BOM_UTF8 * first.startswith(BOM_UTF8)
+        for block in chain([first.removeprefix(BOM_UTF8)], blocks):
+            decode_exactly(block, "utf-8")  # raises unless it is text
+            for piece, count in rewriter.rewrite_bytes(block):
+                counts.append(count)
+                yield piece
+
+    if not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        blocks = iter(lambda: file.read(_BLOCK) + file.readline(), b"")
+        try:
+            head = formats.read(path, next(blocks, b""), encoding)
+            if (head.format, head.encoding) != ("text", "utf-8"):
+                return False
+            run.write(path, name, pieces(head.source, blocks))
+        except ProoferError:
+            return False
+    run.report.files += 1
+    run.report.edits += sum(counts)
+    return True

@@ -17,7 +17,7 @@ from proofer.engine.jit import jit
 from proofer.errors import ProoferError
 
 _BLOCK = 2**18
-_TABLE_CELLS = 2**22
+_TABLE_CELLS = 2**18  # a larger table would miss the cache more than it helps
 _END = 256  # a byte that no rule has, which makes every state fail
 
 # A state's row. Its children are consecutive, and end where those of the next state begin.

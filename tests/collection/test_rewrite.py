@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from proofer import demo, formats
+from proofer.collection import rewriting
 from proofer.collection.run import Run
 from proofer.engine.rewriting import Rewriter
 
@@ -21,13 +22,27 @@ def rewrite(proofer, tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
-def test_plain_text_keeps_its_encoding_and_line_ends(rewrite, plant, tmp_path, encoding):
+@pytest.mark.parametrize("block", [5, 2**20], ids=["streamed", "whole"])
+def test_plain_text_keeps_its_encoding_and_line_ends(
+    rewrite, plant, tmp_path, monkeypatch, encoding, block
+):
+    monkeypatch.setattr(rewriting, "_BLOCK", block)
     text = "{} hill{} which\r\nГоворихме дълго {} това\rи онова\n\f{} end"
     plant(tmp_path, {"a.txt": text.format("tbe", ".", "3а", "tbe").encode(encoding)})
     result = rewrite(tmp_path / "a.txt", "--out", tmp_path / "out", "--encoding", encoding)
     assert "1 file" in result.output and "4 replacements" in result.output
     expected = text.format("the", ",", "за", "the").encode(encoding)
     assert (tmp_path / "out/a.txt").read_bytes() == expected
+
+
+def test_a_stream_may_turn_out_not_to_be_utf_8(rewrite, plant, contents, tmp_path, monkeypatch):
+    monkeypatch.setattr(rewriting, "_BLOCK", 5)
+    text = "tbe first line\nВчера говорихме дълго 3а това, което стана в нашия град.\n"
+    tree = plant(tmp_path / "in", {"a.txt": text.encode("cp1251"), "b.txt": b"tbe first\n\0\1\xff"})
+    result = rewrite(tree, "--out", tmp_path / "out")
+    assert "b.txt" in result.stderr and "2 replacements" in result.output
+    expected = text.replace("tbe", "the").replace("3а", "за").encode("cp1251")
+    assert contents(tmp_path / "out") == {"a.txt": expected}
 
 
 def test_a_replacement_that_the_encoding_lacks_is_announced(rewrite, plant, tmp_path):
