@@ -25,8 +25,10 @@ scf_or_pairs = click.argument("paths", metavar="[SCF | OCR TRUTH]", nargs=-1, ty
 
 def names_scf(paths: Sequence[Path]) -> bool:
     """Whether `paths` mean SCF, in a file or on standard input, and not OCR with its truth."""
-    if len(paths) != 1 or not paths[0].is_file():
-        return not paths or [*map(str, paths)] == ["-"]
+    if len(paths) != 1 or paths[0].is_dir():
+        return not paths
+    if not paths[0].is_file():  # a pipe cannot be read twice
+        return True
     with paths[0].open("rb") as file:
         return b"<SCF" in file.read(4096).replace(b"\0", b"")
 

@@ -83,9 +83,10 @@ def _attach(records: list[Record], analysis: Analysis, rows: range) -> Iterator[
     filled = [place for place, record in enumerate(records) if record.ocr]
     filled_starts = [ends[place] - len(records[place].ocr) for place in filled]
     filled_ends = [ends[place] for place in filled]
+    bounds = {*filled_starts, *filled_ends}
     clusters: list[_Cluster] = []
     for row in rows:
-        start, end = _span(analysis, row)
+        start, end = _span(analysis, row, bounds)
         first = filled[max(0, bisect_right(filled_starts, start) - 1)]
         last = filled[min(len(filled) - 1, bisect_left(filled_ends, end))]
         if clusters and first <= clusters[-1].last:
@@ -107,12 +108,12 @@ def _candidates(analysis: Analysis, row: int) -> range:
     return range(*analysis.first_candidate[row : row + 2].tolist())
 
 
-def _span(analysis: Analysis, row: int) -> tuple[int, int]:
-    """A finding's span. A speck is deleted with its space, which is no part of any record."""
+def _span(analysis: Analysis, row: int, bounds: set[int]) -> tuple[int, int]:
+    """A finding's span. Deleting whole records with their space need not involve a neighbour."""
     start, end, text = int(analysis.start[row]), int(analysis.end[row]), analysis.text(row)
-    if text.strip() and not any(analysis.replacements[each] for each in _candidates(analysis, row)):
-        return end - len(text.lstrip()), start + len(text.rstrip())
-    return start, end
+    inner = end - len(text.lstrip()), start + len(text.rstrip())
+    deletes = not any(analysis.replacements[each] for each in _candidates(analysis, row))
+    return inner if deletes and text.strip() and bounds.issuperset(inner) else (start, end)
 
 
 def _with_findings(

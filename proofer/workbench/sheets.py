@@ -56,7 +56,8 @@ def _sheets_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[She
 
 def _read(file: Path, encoding: str | None) -> Document:
     """An empty file is a page that was blank, or that the OCR dropped."""
-    return formats.read(file, encoding=encoding) if file.stat().st_size else Document(file, "")
+    empty = file.is_file() and not file.stat().st_size
+    return Document(file, "") if empty else formats.read(file, encoding=encoding)
 
 
 def _sheets_across(
@@ -92,7 +93,7 @@ class _Counterparts:
     def __init__(self, path: Path, preferred: str, pages: int, encoding: str | None) -> None:
         """Among several namesakes, the one with the `preferred` role, such as `gt`, is taken."""
         formats.find_files([path])  # refuses a path that does not exist
-        if path.is_file() and pages > 1:
+        if not path.is_dir() and pages > 1:
             raise ProoferError(
                 f"{path} is one file, but the OCR is {pages}. Give two files or two folders."
             )
@@ -106,7 +107,7 @@ class _Counterparts:
 
     def text(self, name: str) -> str | None:
         self.used.add(_page(name))
-        file = self.path if self.path.is_file() else self.files.get(_page(name))
+        file = self.files.get(_page(name)) if self.path.is_dir() else self.path
         return _read(file, self.encoding).text if file else None
 
     def reading(self, name: str, warn: Warn) -> str:
