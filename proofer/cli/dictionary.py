@@ -87,7 +87,7 @@ def add(
         for source, skipped in imported:
             _announce(source, shelf)
             if skipped:
-                click.echo(f"Lines with no word, left out: {skipped:,}.", err=True)
+                click.echo(f"Headings and lines with no word, left out: {skipped:,}.", err=True)
 
 
 @command.command()

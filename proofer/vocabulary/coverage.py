@@ -54,7 +54,7 @@ def _verdicts(language: Language, words: list[str]) -> Iterator[tuple[str, Array
         found: Array = ((tags > 0) & (tags & SUSPECT == 0)).any(axis=0)
         return found
 
-    if language.origins.has_words:
+    if len(language.shipped["label"]):
         yield language.name, listed(automaton_in(language.shipped))
     for source in language.sources:
         if source.kind != "hfstol":

@@ -21,7 +21,7 @@ _DEVICE = re.compile(r"(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")  # no file nam
 
 class Imported(NamedTuple):
     source: Source
-    skipped: int = 0  # lines of a list with no word on them
+    skipped: int = 0  # lines of a list that gave no word
 
 
 def import_dictionary(
@@ -41,7 +41,9 @@ def import_dictionary(
     if kind == "hunspell" or (not kind and suffix in (".aff", ".dic") and _is_hunspell(path)):
         return Imported(_hunspell(path, name))
 
-    document = formats.read(path, _read(path), encoding)
+    if not (data := _read(path)):
+        raise _wordless(str(path))
+    document = formats.read(path, data, encoding)
     if kind in LIST_KINDS or (
         not kind and document.format == "text" and is_word_list(document.text)
     ):

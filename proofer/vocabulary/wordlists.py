@@ -4,50 +4,59 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from proofer.engine.languages.entries import words_in
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([ ,.'\u00a0\u202f])\d{3}(?:\1\d{3})*")
-_NUMBER = re.compile(r"\d{1,18}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
+_NUMBER = re.compile(r"\d{1,18}(?:[.,]\d{1,30})?(?:[eE][-+]?\d\d?)?")
 _SPACED_COUNT = re.compile(r"^(\d\S*)\s+|\s+(\d\S*)$")
 _SAMPLED_LINES = 1000
 
 
 class WordList(NamedTuple):
     data: bytes  # as `Source` holds it
-    skipped: int  # lines with no word on them
+    skipped: int  # headings, and lines with no word on them
 
 
 class _Row(NamedTuple):
-    words: list[str]
+    entries: list[list[str]]  # the words of each cell that has any
     number: float  # 0 if it has no count
 
 
 def is_word_list(text: str) -> bool:
     """As opposed to running text, whose lines are longer."""
     rows = list(_rows(_lines(text)[:_SAMPLED_LINES]))
-    return sum(len(row.words) <= 3 for row in rows) >= 0.8 * len(rows)
+    short = sum(row.number > 0 or sum(map(len, row.entries)) <= 3 for row in rows)
+    return short >= 0.8 * len(rows)
 
 
 def parse_word_list(text: str) -> WordList:
-    rows = list(_rows(_lines(text)))
-    counted = [place for place, row in enumerate(rows) if row.number and row.words]
-    if counted and len(counted) == len(rows) - counted[0] > 1:
-        rows = rows[counted[0] :]  # below a title or a header
+    every_row = list(_rows(_lines(text)))
+    rows = [row for row in every_row if row.entries]
+    counted = 2 * sum(row.number > 0 for row in rows) >= len(rows)
+    if counted:
+        # Above the first count, a row of several texts is a header, and all before it a title.
+        top = list(takewhile(lambda row: not row.number, rows))
+        headers = [place for place, row in enumerate(top, 1) if len(row.entries) > 1]
+        rows = rows[max(headers, default=0) :]
     # Relative frequencies are scaled, as if the rarest word had been seen once.
     unit = min([1.0, *(row.number for row in rows if row.number)])
     counts: Counter[str] = Counter()
     for row in rows:
-        for word in row.words:
+        # Beside counts, further columns describe the word. Without them, they are more words.
+        for word in row.entries[0] if counted else chain(*row.entries):
             counts[word] += round(row.number / unit)
     lines = (f"{word}\t{count}\n" if count else f"{word}\n" for word, count in counts.items())
-    return WordList("".join(lines).encode(), sum(not row.words for row in rows))
+    return WordList("".join(lines).encode(), len(every_row) - len(rows))
 
 
 def _lines(text: str) -> list[str]:
     lines = (line.strip() for line in text.splitlines())
-    return [line for line in lines if line.strip(',;"\t') and not line.startswith(("#", "sep="))]
+    return [
+        line for line in lines if line.strip(',;"\t') and not line.startswith(("#", "```", "sep="))
+    ]
 
 
 def _rows(lines: list[str]) -> Iterator[_Row]:
@@ -58,9 +67,7 @@ def _rows(lines: list[str]) -> Iterator[_Row]:
         cells = _cells(line, delimiter) if delimiter else _SPACED_COUNT.split(line)
         cells = [cell.strip() for cell in cells if cell]
         numbers = [number for number in map(_number, cells) if number is not None]
-        # Beside a count, further columns describe the word. Without one, they are more words.
-        entries = [words for words in map(words_in, cells) if words][: 1 if numbers else None]
-        yield _Row([word for words in entries for word in words], numbers[-1] if numbers else 0)
+        yield _Row(list(filter(None, map(words_in, cells))), numbers[-1] if numbers else 0)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

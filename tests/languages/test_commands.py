@@ -3,8 +3,10 @@ import json
 import pytest
 
 import proofer
+from proofer.cli.dictionary import KINDS as OFFERED_KINDS
 from proofer.engine.automaton import look_up
 from proofer.engine.languages import ADDED, detect_language, known_codes, load_language
+from proofer.engine.languages.sources import KINDS
 from proofer.vocabulary import importing
 from proofer.vocabulary.wordlists import parse_word_list
 
@@ -37,6 +39,10 @@ def test_counted_lists_as_people_save_them(text):
 
 def test_relative_frequencies_keep_their_proportions():
     assert parse_word_list("auk 0,02\nsmew 1e-4").data == b"auk\t200\nsmew\t1\n"
+
+
+def test_a_first_word_with_no_count_is_not_taken_for_a_header():
+    assert parse_word_list("auk,\nsmew,4\nskua,2") == (b"auk\nsmew\t4\nskua\t2\n", 0)
 
 
 def test_a_list_without_counts_keeps_every_word():
@@ -78,12 +84,16 @@ def test_a_name_is_not_taken_over_unasked(dictionary, write):
     assert added(dictionary) == [("birds", "names", "you")]
 
 
+def test_the_command_offers_every_kind():
+    assert OFFERED_KINDS == KINDS
+
+
 def test_bad_input_adds_nothing(dictionary, write, tmp_path, monkeypatch):
     monkeypatch.setattr(importing, "MAX_BYTES", 2**20)
     good = write("good.txt", "snowfleck")
     for arguments, cause in [
         ([tmp_path / "absent.txt"], "no such file"),
-        ([write("empty.txt", "")], "empty"),
+        ([write("empty.txt", "")], "no words"),
         ([write("numbers.txt", "1\n2\n")], "no words"),
         ([write("image.txt", bytes(range(256)) * 4)], "binary"),
         ([write("large.txt", "auk\n" * 2**19)], "1 MB at most"),

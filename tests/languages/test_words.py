@@ -67,7 +67,7 @@ def test_a_form_without_a_count_is_rarer_than_any_with_one():
 def test_warm_loading_imports_no_word_list_and_no_compiler():
     load_language("en")
     script = (
-        "import sys; from proofer.engine.languages import load_language; load_language('en').sample;"
+        "import sys; from proofer.engine.languages import load_language; load_language('en');"
         "print({'wordfreq', 'simplemma', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

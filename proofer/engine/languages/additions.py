@@ -38,7 +38,7 @@ def added_entries(sources: Sequence[Source], alone: bool) -> Entries:
             parts.append(_listed(written_words(source), unseen))
         elif source.kind in LIST_KINDS:
             rows = _rows(source)
-            counts = Counter({word: int(count) for word, _, count in rows if count})
+            counts = Counter({word: float(count) for word, _, count in rows if count})
             listed = [word for word, _, count in rows if not count]
             for part in _counted(counts, unseen), _listed(listed, unseen):
                 if source.kind == "names":

@@ -42,7 +42,7 @@ class Origins:
         return bool(self.frequencies or self.forms or self.grammar)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Description:
     code: str
     name: str

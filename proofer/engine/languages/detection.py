@@ -6,6 +6,7 @@ trigrams carry the words that are misread, inflected or spelled the old way.
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,12 +19,13 @@ from proofer.engine.languages.recipes import common_entries, version_of
 from proofer.engine.languages.sources import user_sources
 from proofer.engine.strings import unpack
 
-DEFAULT = "en"  # for a text with no letters
+DEFAULT = "en"  # for a text with no letters that any language has
 
 _WORD = re.compile(r"[^\W\d_]+")
 _PASSAGES, _PASSAGE_SIZE = 120, 250
 _PHRASE_SIZE = 6  # words that are taken to share a language
 _SECOND_SHARE, _GUEST_SHARE = 0.1, 0.03  # of the phrases, for another language to be named
+_SCRIPT_SHARE = 0.02
 _CLEAR_LEAD = 12.0  # in nats, by which such a phrase must beat the main language
 _LISTED_SHARE = 0.7  # of running text, in a profile's words
 _MOST_DAMAGE = 10.0  # in nats, that one word can do to a language
@@ -35,9 +37,15 @@ _LETTERS = 60
 def detect_language(text: str) -> str:
     """A code such as `bg`, or `bg+en` for a mixed text, the main language first."""
     words = _WORD.findall(keyed(_sample(text)))
-    if not words:
+    # Languages of another script need no profile, which saves making one on a first run.
+    letters = Counter("".join(words))
+    languages = [
+        language
+        for language in map(describe, known_codes())
+        if sum(letters[letter] for letter in language.alphabet) > _SCRIPT_SHARE * letters.total()
+    ]
+    if not languages:
         return DEFAULT
-    languages = [describe(code) for code in known_codes()]
     distinct, rows = np.unique(words, return_inverse=True)
     costs = np.array([_costs(language, distinct.tolist()) for language in languages])
     damage = np.minimum(costs - costs.min(axis=0), _MOST_DAMAGE)[:, rows]

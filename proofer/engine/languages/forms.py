@@ -68,9 +68,9 @@ def _hash(chars: Array, offsets: Array, hashes: Array) -> None:
     for word in range(len(hashes)):
         mixed = 0
         for place in range(offsets[word], offsets[word + 1]):
-            char = np.int64(chars[place])
+            char = int(chars[place])
             if char == _SHARP_S:
-                mixed, char = (mixed + _S) * _MIXER, np.int64(_S)
+                mixed, char = (mixed + _S) * _MIXER, _S
             mixed = (mixed + char) * _MIXER
         hashes[word] = mixed
 
@@ -92,14 +92,14 @@ def _decode(
         # Lengths are varints. One of two bytes belongs to no word, and is only stepped over.
         size = rest = 0
         for _ in range(2):
-            size, rest, at = rest, np.int64(records[at]), at + 1
+            size, rest, at = rest, int(records[at]), at + 1
             if rest > 127:
                 rest, at = rest - 128 + 128 * records[at], at + 1
         for _ in range(rest):
             form[size & 255], size, at = records[at], size + 1, at + 1
-        trim, at = np.int64(records[at]), at + 1
+        trim, at = int(records[at]), at + 1
         if trim != _SAME_LEMMA:
-            rest, at, lemma = np.int64(records[at]), at + 1, 0
+            rest, at, lemma = int(records[at]), at + 1, 0
             if rest > 127:
                 rest, at = rest - 128 + 128 * records[at], at + 1
             for place in range(0 if trim == _LITERAL_LEMMA else size - trim):

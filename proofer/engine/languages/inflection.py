@@ -15,6 +15,7 @@ from proofer.engine.languages.published import read_frequencies
 
 DEAREST_FORM = 17.0
 _CHEAP_STEM = 9.0  # few stems cost less, so dearer endings than this leaves room for are dropped
+_BATCH = 1000  # stems whose forms are held as strings at one time
 _LETTER_COST = 0.25
 _VARIANT_COST = 1.0
 _UNGLOSSED = 3e-7  # the frequency of a gloss too rare to be listed
@@ -30,20 +31,25 @@ def inflected_entries(description: Description, dearest: float = DEAREST_FORM) -
     inflector = _Inflector(grammar, origins.tag_costs, round(dearest - _CHEAP_STEM))
     is_word = description.word_pattern().fullmatch
     stems = [stem for stem in grammar.stems if is_word(stem.text)]
+    priced = list(zip(stems, _stem_costs(stems, inflector, origins.glosses), strict=True))
+    batches = (priced[start : start + _BATCH] for start in range(0, len(priced), _BATCH))
+    entries = Entries.joined([_forms(batch, inflector, dearest) for batch in batches])
+    twins = entries.unmarked(origins.optional_marks)[1]
+    return Entries.joined([entries, twins._replace(costs=twins.costs + _VARIANT_COST)])
+
+
+def _forms(stems: list[tuple[Stem, float]], inflector: "_Inflector", dearest: float) -> Entries:
     words: list[str] = []
     costs: list[float] = []
     tags = bytearray()
-    for stem, cost in zip(stems, _stem_costs(stems, inflector, origins.glosses), strict=True):
+    for stem, cost in stems:
         endings, ending_costs = inflector.endings(stem)
         kept = max(1, bisect(ending_costs, dearest - cost))
         forms = [stem.text + ending for ending in endings[:kept]]
         words += forms
         costs += [cost + ending_cost for ending_cost in ending_costs[:kept]]
         tags += bytes([LOWER if stem.lemma.islower() else CAPITAL]) * len(forms)
-
-    entries = Entries.of(words, np.array(costs), np.array(tags))
-    twins = entries.unmarked(origins.optional_marks)[1]
-    return Entries.joined([entries, twins._replace(costs=twins.costs + _VARIANT_COST)])
+    return Entries.of(words, np.array(costs), np.array(tags))
 
 
 class _Inflector:

@@ -1,6 +1,7 @@
 """Which words go into a language's dictionary, by where its description says they come from."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING
 
@@ -38,17 +39,20 @@ def version_of(description: Description, sources: Sequence[Source] = ()) -> str:
     return digest([*parts, *(part for source in sources for part in (source.kind, source.data))])
 
 
+def shipped_entries(description: Description, task: str, progress: Progress) -> Entries:
+    origins = description.origins
+    if not origins.has_words:
+        return Entries.joined([])
+    if origins.grammar:
+        return inflected_entries(description)
+    entries = published_entries(description, task, progress)
+    return completed(entries, origins.paradigms) if origins.paradigms else entries
+
+
 def compile_shipped(description: Description, progress: Progress) -> Arrays:
     task = f"Compiling the {description.name} dictionary"
     progress(task, 0)
-    if description.origins.grammar:
-        entries = inflected_entries(description)
-    elif description.origins.has_words:
-        entries = published_entries(description, task, progress)
-    else:
-        entries = Entries.joined([])
-    if description.origins.paradigms:
-        entries = completed(entries, description.origins.paradigms)
+    entries = shipped_entries(description, task, progress)
     progress(task, 0.6)
     from proofer.engine.automaton import build_packed
 
@@ -87,6 +91,7 @@ def common_entries(description: Description, sources: Sequence[Source]) -> Entri
     return entries.take(np.argsort(entries.costs, kind="stable")[:_COMMON_WORDS])
 
 
+@cache
 def _release(package: str) -> str:
     """The name of its metadata folder, found far sooner than `importlib.metadata` loads."""
     beside = package_folder(package).parent.glob(f"{package}-*-info")

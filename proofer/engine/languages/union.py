@@ -42,11 +42,11 @@ def union(first: Automaton, second: Automaton) -> Automaton:
     degree, label, target, cost, final_cost, tags = map(np.concatenate, zip(*levels, strict=True))
     degrees = np.concatenate([[0], degree, np.diff(first.first_edge), np.diff(second.first_edge)])
     target = np.where(target < 0, made - 1 - target, target)
-    targets = [target, first.target + made, second.target + made + len(first.tags)]
+    every_target = [target, first.target + made, second.target + made + len(first.tags)]
     return Automaton(
         degrees.cumsum().astype(np.int32),
         np.concatenate([label.astype(np.uint32), first.label, second.label]),
-        np.concatenate(targets).astype(np.int32),
+        np.concatenate(every_target).astype(np.int32),
         np.concatenate([cost.astype(np.uint8), first.cost, second.cost]),
         np.concatenate([final_cost.astype(np.uint8), first.final_cost, second.final_cost]),
         np.concatenate([tags, first.tags, second.tags]),
