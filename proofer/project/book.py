@@ -104,18 +104,9 @@ def source_path(store: Store, relative: str) -> Path:
     return Path(os.path.normpath(store.path.parent / relative))
 
 
-def read_source(store: Store, row: Mapping[str, Any]) -> Document:
-    return formats.read(source_path(store, row["path"]), row["data"], row["encoding"])
-
-
 def _document(store: Store, row: Mapping[str, Any]) -> Document:
-    document = read_source(store, row)
-    if document.text != row["text"]:
-        raise ProoferError(
-            f"{row['name']} no longer reads as it did when it joined {store.path}. "
-            "Open its file with --reread to carry the decisions over."
-        )
-    return document
+    path = source_path(store, row["path"])
+    return formats.restore(path, str(row["text"]), row["data"], row["encoding"], row["layout"])
 
 
 def _safe_name(store: Store, name: str) -> str:

@@ -64,26 +64,28 @@ class _Writer:
         self.exported = Exported([], [], [])
         inputs = [document.path for document in view.documents]
         formats.check_output(folder, inputs)
-        self._untouchable = {os.path.realpath(path) for path in (*inputs, view.store)}
+        self._sources = {os.path.realpath(path) for path in (*inputs, view.store)}
 
     @contextmanager
-    def file(self, name: str) -> Iterator[Path]:
-        """The place for one file. A failure to make it is listed, not raised."""
+    def guarded(self, name: str) -> Iterator[None]:
+        """Lists a failure to make one page's files, in place of raising it."""
         path = self.folder / name
-        if os.path.realpath(path) in self._untouchable:
-            raise ProoferError(f"writing {path} would overwrite an input. Choose another --out.")
         try:
-            yield path
+            yield
         except OSError as error:
             self.exported.failures.append((path, _unwritable(path, error)))
         except ProoferError as error:
             self.exported.failures.append((path, error))
-        else:
-            self.exported.files.append(path)
+
+    def put(self, name: str, data: bytes) -> None:
+        if os.path.realpath(path := self.folder / name) in self._sources:
+            raise ProoferError(f"writing {path} would overwrite an input. Choose another --out.")
+        write_atomically(path, data)
+        self.exported.files.append(path)
 
     def write(self, name: str, text: str) -> None:
-        with self.file(name) as path:
-            write_atomically(path, text.encode())
+        with self.guarded(name):
+            self.put(name, text.encode())
 
 
 def _unwritable(path: Path, error: OSError) -> ProoferError:
@@ -99,16 +101,12 @@ def _text(view: View, writer: _Writer) -> list[tuple[int, int, int, str]]:
     automatic = []
     for position, (document, name) in enumerate(zip(view.documents, view.names, strict=True)):
         edits = view.edits(position)
-        with writer.file(name) as path:
-            write_atomically(path, formats.write(document, edits))
+        with writer.guarded(name):
+            for output, data in formats.outputs_of(document, name, edits).items():
+                writer.put(output, data)
             decided = set(view.edits(position, automatic=False))
             automatic += [(position, *edit) for edit in edits if edit not in decided]
             writer.exported.notices.extend(filter(None, [formats.encoding_notice(document, edits)]))
-        if document.format == "pdf":
-            from proofer.formats.pdf import as_hocr
-
-            with writer.file(str(Path(name).with_suffix(".hocr"))) as path:
-                write_atomically(path, as_hocr(document, edits))
     return automatic
 
 
@@ -146,8 +144,9 @@ def _lines(view: View, writer: _Writer) -> None:
 def _rules(view: View, writer: _Writer) -> None:
     from proofer.rules import write_rules
 
-    with writer.file("rules.tsv") as path:
-        write_rules(path, reports.consistent_rules(view))
+    with writer.guarded("rules.tsv"):
+        write_rules(path := writer.folder / "rules.tsv", reports.consistent_rules(view))
+        writer.exported.files.append(path)
 
 
 _EXPORTS: dict[str, Callable[[View, _Writer], list[tuple[int, int, int, str]] | None]] = {

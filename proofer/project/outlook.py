@@ -13,7 +13,7 @@ from proofer.project.forecast import Forecast, RuleEdit
 from proofer.project.items import Mark, Span, State
 from proofer.project.ledger import Ledger
 from proofer.project.log import Log
-from proofer.project.questions import CHANGED, UNANSWERED, Questions
+from proofer.project.questions import Questions
 from proofer.project.rows import Mask, Places
 
 CARRIED_DOUBT = 0.1
@@ -59,8 +59,8 @@ class Outlook:
         self.stakes = findings.forecast.stakes
         self._findings = findings
         self.open = self.places.open() & ~findings.silenced
-        self.unanswered = self.open & (self.questions.carried == UNANSWERED)
-        applied = (self.unanswered & analysis.automatic) | (self.questions.carried == CHANGED)
+        self.unanswered = self.open & ~self.questions.answered
+        applied = (self.unanswered & analysis.automatic) | self.questions.changed
         self.automatic: Mask = applied & self.open & ~findings.ruled
         self._open_rules = findings.rule_places.open()
 
@@ -113,11 +113,11 @@ class Outlook:
             elif unanswered:
                 yield Mark(start, end, analysis.replacements[best], State.AUTOMATIC)
             else:
-                yield Mark(start, end, self.questions.answer(row) or "", State.AUTOMATIC)
+                yield Mark(start, end, self.questions.answers[row], State.AUTOMATIC)
 
     def occurrences(self, row: int) -> int:
         """How many places an answer at `row` settles."""
-        alike = self.open & (self.questions.of_row == self.questions.of_row[row])
+        alike = self.open[self.questions.rows_of(self.questions.of_row[row])]
         return int(np.count_nonzero(alike)) + (not self.open[row])
 
     def rules(self, span: Span | None = None) -> list[RuleEdit]:

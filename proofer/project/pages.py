@@ -106,6 +106,9 @@ def _update(store: Store, known: Source, document: Document, reread: bool) -> in
     if (known["sha256"], text) == (_digest(document.source), document.text):
         path = relative_path(store.path, document.path)
         store.rows("UPDATE sources SET path = ? WHERE id = ?", path, known["id"])
+        if reread:
+            layout = formats.snapshot(document)
+            store.rows("UPDATE sources SET layout = ? WHERE id = ?", layout, known["id"])
         return int(known["id"])
     if not reread:
         raise ProoferError(
@@ -125,6 +128,7 @@ def _add(store: Store, document: Document, name: str) -> int:
         "sha256": _digest(document.source),
         "encoding": document.encoding,
         "text": document.text,
+        "layout": formats.snapshot(document),
         "data": document.source,
     }
     return store.insert("sources", row)

@@ -9,12 +9,11 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from proofer.engine.analysis import Analysis
+from proofer.engine.arrays import Array
 from proofer.project.book import Book, wording
 from proofer.project.items import Span
 from proofer.project.ledger import Record
 from proofer.project.rows import Places, Rows
-
-UNANSWERED, KEPT, CHANGED = range(3)
 
 Topic = tuple[str, ...]
 """The text in question, and for a running head also what precedes it and the head's wording."""
@@ -23,49 +22,59 @@ Topic = tuple[str, ...]
 class Questions:
     def __init__(self, book: Book, analysis: Analysis, places: Places) -> None:
         self._book = book
+        self._analysis = analysis
         self._places = places
-        self._real_word = analysis.real_word
-        self._answers: defaultdict[Topic, Counter[str]] = defaultdict(Counter)
-        self.carried = np.full(len(places), UNANSWERED, np.int8)
-
-        groups, texts = analysis.group, analysis.texts
+        groups, texts, real_word = analysis.group, analysis.texts, analysis.real_word
         self._group_of = {text: group for group, text in enumerate(texts)}
         self._by_group = groups.argsort(kind="stable")
         self._group_starts = np.append(0, np.bincount(groups, minlength=len(texts)).cumsum())
 
         rows = np.arange(len(places))
         first_rows = np.full(len(texts), len(places))
-        np.minimum.at(first_rows, groups[~analysis.real_word], rows[~analysis.real_word])
-        self.of_row = np.where(analysis.real_word, rows, first_rows[groups])
+        np.minimum.at(first_rows, groups[~real_word], rows[~real_word])
+        self.of_row = np.where(real_word, rows, first_rows[groups])
         """Each row's question, named by one of its rows."""
         self._in_heads: defaultdict[Topic, list[int]] = defaultdict(list)
         for row in np.flatnonzero(places.overlapping(book.heads)).tolist():
             if topic := self._head_topic(places.span(row)):
                 self._in_heads[topic].append(row)
-                if analysis.real_word[row]:
+                if real_word[row]:
                     self.of_row[row] = self._in_heads[topic][0]
 
-    def rows_with(self, text: str) -> Rows:
-        if (group := self._group_of.get(text)) is None:
-            return self._by_group[:0]
-        return self._by_group[self._group_starts[group] : self._group_starts[group + 1]]
+        self._given: defaultdict[Topic, Counter[str]] = defaultdict(Counter)
+        self._by_text, self._by_head = np.full((2, len(places)), None)
+        self.answers: Array = np.full(len(places), None)
+        """By row: the answer that has carried to it, or None."""
+        self.answered, self.changed = np.zeros((2, len(places)), bool)
+
+    def rows_of(self, question: int) -> Rows:
+        """The rows that are one question, which all have the same text."""
+        rows = self._rows_with(self._analysis.text(question))
+        return rows[self.of_row[rows] == question]
 
     def follow(self, record: Record, times: int) -> None:
         """Count an answer in (1) or out (-1)."""
-        topic = (record.original,) if self._carries(record) else self._head_topic(record.span)
-        if topic is None:
+        text = record.original
+        topic: Topic
+        if self._carries(record):
+            topic, rows, carried = (text,), self._rows_with(text), self._by_text
+        elif (topic := self._head_topic(record.span)) in self._in_heads:
+            rows, carried = np.array(self._in_heads[topic]), self._by_head
+        else:
             return
-        self._answers[topic][record.entry.text] += times
-        rows = self.rows_with(topic[0]) if len(topic) == 1 else self._in_heads.get(topic, [])
-        answer = self._agreed(topic)
-        self.carried[rows] = (
-            UNANSWERED if answer is None else KEPT if answer == topic[0] else CHANGED
-        )
+        self._given[topic][record.entry.text] += times
+        # Answers that disagree show that the place matters, so none of them carries.
+        standing = list(+self._given[topic])
+        carried[rows] = standing[0] if len(standing) == 1 else None
+        in_head = self._by_head[rows]
+        self.answers[rows] = answers = np.where(_is_set(in_head), in_head, self._by_text[rows])
+        self.answered[rows] = _is_set(answers)
+        self.changed[rows] = self.answered[rows] & (answers != text)
 
-    def answer(self, row: int) -> str | None:
-        span = self._places.span(row)
-        in_head = self._agreed(self._head_topic(span) or ())
-        return self._agreed((self._book.original(span),)) if in_head is None else in_head
+    def _rows_with(self, text: str) -> Rows:
+        if (group := self._group_of.get(text)) is None:
+            return self._by_group[:0]
+        return self._by_group[self._group_starts[group] : self._group_starts[group + 1]]
 
     def _carries(self, record: Record) -> bool:
         letters = record.original.strip()
@@ -73,21 +82,19 @@ class Questions:
             return False  # a lone letter or digit stands for too many things
         if record.entry.carries is None:  # it was given before the engine had seen the book
             row = self._places.at(record.span)
-            return row is not None and not self._real_word[row]
+            return row is not None and not self._analysis.real_word[row]
         return record.entry.carries
 
-    def _agreed(self, topic: Topic) -> str | None:
-        """Answers that disagree show that the place matters, so none of them carries."""
-        answers = +self._answers[topic] if topic in self._answers else ()
-        return next(iter(answers)) if len(answers) == 1 else None
-
-    def _head_topic(self, span: Span) -> Topic | None:
-        rows = self._book.heads.touching(span)
-        if rows.stop != rows.start + 1:
-            return None
+    def _head_topic(self, span: Span) -> Topic:
+        """Empty outside a running head, and for its page number, which is new on every page."""
+        rows, text = self._book.heads.touching(span), self._book.original(span)
+        if rows.stop != rows.start + 1 or not wording(text):
+            return ()
         head = self._book.heads.span(rows.start)
-        text = self._book.original(span)
-        if not wording(text):  # a page number, which is another on every page
-            return None
         preceding = self._book.original(head._replace(end=span.start))
         return text, wording(preceding), wording(self._book.original(head))
+
+
+def _is_set(answers: Array) -> Array:
+    is_set: Array = np.not_equal(answers, np.array(None))
+    return is_set

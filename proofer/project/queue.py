@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from proofer.project.items import Span, State
 from proofer.project.ledger import Ledger, Record
 from proofer.project.outlook import Outlook
-from proofer.project.rows import Mask, Rows
+from proofer.project.rows import Mask, Places, Rows
 
 CHECK_EVERY = 30
 TEACHING = 0.15  # the weight of what an answer is expected to teach, found by replay
@@ -23,11 +23,11 @@ class Queue:
         self._ledger = ledger
 
     def __len__(self) -> int:
-        return int(np.count_nonzero(self._asked_questions)) + len(self._ledger.waiting)
+        return int(np.count_nonzero(self._worth > 0)) + len(self._ledger.waiting)
 
     def first(self) -> Span | None:
-        if self._asked_questions.any():
-            return self._example(int(self._worth.argmax()))
+        if self._worth.size and self._worth[question := int(self._worth.argmax())]:
+            return self._example(question)
         return self._waiting[0].span if self._waiting else None
 
     def random_check(self, decisions: int) -> Span | None:
@@ -74,36 +74,30 @@ class Queue:
     @cached_property
     def _undeferred(self) -> Mask:
         """Deferring one place defers its whole question."""
-        outlook = self._outlook
-        waiting = np.zeros(len(outlook.places), bool)
-        for record in self._ledger.waiting:
-            waiting[outlook.questions.of_row[outlook.places.touching(record.span)]] = True
-        return ~waiting[outlook.questions.of_row] if self._ledger.waiting else ~waiting
-
-    @cached_property
-    def _asked_questions(self) -> Mask:
-        return np.greater(self._by_question(self._outlook.asked & self._undeferred), 0)
-
-    def _by_question(self, values: Mask | NDArray[np.float32]) -> NDArray[np.float64]:
-        sums = np.bincount(self._outlook.questions.of_row, values, minlength=len(values))
-        return sums.astype(np.float64, copy=False)
+        places, question = self._outlook.places, self._outlook.questions.of_row
+        deferred = np.zeros(len(places), bool)
+        if not self._ledger.waiting:
+            return ~deferred
+        waiting = Places.of(places.origins, [record.span for record in self._ledger.waiting])
+        deferred[question[places.overlapping(waiting)]] = True
+        return ~deferred[question]
 
     @cached_property
     def _worth(self) -> NDArray[np.float64]:
         """For each question, the errors that its answer removes or teaches, per word looked at."""
         outlook = self._outlook
-        errors = self._by_question(outlook.risk * outlook.unanswered * outlook.stakes.errors)
-        worth = (errors + TEACHING * outlook.analysis.novelty) / outlook.stakes.looks
-        return worth * self._asked_questions
+        at_stake = outlook.risk * outlook.stakes.errors * (outlook.asked & self._undeferred)
+        errors = np.bincount(outlook.questions.of_row, at_stake, minlength=len(at_stake))
+        taught = (errors > 0) * (TEACHING * outlook.analysis.novelty)
+        worth: NDArray[np.float64] = (errors + taught) / outlook.stakes.looks
+        return worth
 
     @cached_property
     def _ranking(self) -> Rows:
-        questions = np.flatnonzero(self._asked_questions)
+        questions = np.flatnonzero(self._worth > 0)
         return questions[np.argsort(-self._worth[questions], kind="stable")]
 
     def _example(self, question: int) -> Span:
         """The first place where a question is open."""
-        outlook = self._outlook
-        return outlook.places.span(
-            int((outlook.asked & (outlook.questions.of_row == question)).argmax())
-        )
+        rows = self._outlook.questions.rows_of(question)
+        return self._outlook.places.span(rows[self._outlook.asked[rows].argmax()])

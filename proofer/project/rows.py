@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from proofer.engine.arrays import expand
 from proofer.project.items import Span
 
 Rows = NDArray[np.intp]
@@ -18,10 +19,10 @@ class Places:
     def __init__(
         self, origins: Rows, documents: ArrayLike, starts: ArrayLike, ends: ArrayLike
     ) -> None:
-        self._origins = origins
+        self.origins = origins
         self._documents = np.asarray(documents, np.intp)
-        self.starts = self._origins[self._documents] + np.asarray(starts, np.intp)
-        self.ends = self._origins[self._documents] + np.asarray(ends, np.intp)
+        self.starts = self.origins[self._documents] + np.asarray(starts, np.intp)
+        self.ends = self.origins[self._documents] + np.asarray(ends, np.intp)
         self._covers = np.zeros(len(self.starts), np.int32)
 
     @classmethod
@@ -33,11 +34,11 @@ class Places:
 
     def span(self, row: int) -> Span:
         document = int(self._documents[row])
-        origin = int(self._origins[document])
+        origin = int(self.origins[document])
         return Span(document, int(self.starts[row]) - origin, int(self.ends[row]) - origin)
 
     def touching(self, span: Span) -> slice:
-        origin = self._origins[span.document]
+        origin = self.origins[span.document]
         first = int(self.ends.searchsorted(origin + span.start, "right"))
         return slice(first, max(first, int(self.starts.searchsorted(origin + span.end))))
 
@@ -47,9 +48,11 @@ class Places:
 
     def overlapping(self, other: "Places", chosen: Mask | slice = slice(None)) -> Mask:
         """The rows that overlap one of the `chosen` rows of `other`."""
-        begun = other.starts[chosen].searchsorted(self.ends)
-        ended = other.ends[chosen].searchsorted(self.starts, "right")
-        return np.greater(begun, ended)
+        firsts = self.ends.searchsorted(other.starts[chosen], "right")
+        lasts = np.maximum(firsts, self.starts.searchsorted(other.ends[chosen]))
+        overlapping = np.zeros(len(self), bool)
+        overlapping[expand(firsts, lasts - firsts)[0]] = True
+        return overlapping
 
     def within(self, other: "Places") -> Mask:
         """The rows whose middle lies in a row of `other`."""

@@ -28,6 +28,7 @@ CREATE TABLE sources (
     encoding TEXT NOT NULL,
     text TEXT NOT NULL,
     second TEXT,
+    layout BLOB NOT NULL,  -- what parsing `data` found, to save parsing it again
     data BLOB NOT NULL
 );
 CREATE TABLE events (

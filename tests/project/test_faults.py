@@ -161,7 +161,7 @@ def test_a_file_that_is_not_a_store_is_left_alone(book, tmp_path, content):
         ("UPDATE spans SET start = 9999", "damaged"),
         ("UPDATE events SET data = '['", "damaged"),
         ("UPDATE events SET kind = 'undo'", "damaged"),
-        ("UPDATE sources SET text = 'other'", "--reread"),
+        ("UPDATE sources SET layout = x'00'", "--reread"),
     ],
 )
 def test_a_changed_store_is_refused_clearly(project, change, cause):
