@@ -3,8 +3,7 @@
 Needs Tesseract and the fonts of Debian's fonts-urw-base35.
 """
 
-import os
-import subprocess
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from proofer.scans import tesseract
+
 FACES = ("C059-Roman.otf", "NimbusRoman-Regular.otf", "P052-Roman.otf", "URWBookman-Light.otf")
-MODELS = {"en": "eng", "de": "deu", "ru": "rus", "bg": "bul", "fi": "fin", "myv": "rus"}
 OVERSAMPLING = 3
 
 
@@ -80,12 +80,9 @@ def degrade(page: Image.Image, wear: Wear, seed: int) -> Image.Image:
 
 def recognise(scan: Path, language: str, choices: bool = True) -> bytes:
     """Tesseract's hOCR, with the rivals of each character if `choices`."""
-    command = ["tesseract", scan.name, "-", "-l", MODELS[language], "--psm", "6"]
-    command += ["-c", f"lstm_choice_mode={2 if choices else 0}", "-c", "tessedit_do_invert=0"]
-    environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
-    return subprocess.run(
-        [*command, "hocr"], cwd=scan.parent, env=environment, capture_output=True, check=True
-    ).stdout
+    options = "--psm", "6", "-c", f"lstm_choice_mode={2 * choices}", "-c", "tessedit_do_invert=0"
+    hocr = tesseract.recognise(scan.read_bytes(), tesseract.MODELS[language], *options)
+    return re.sub(rb'image "[^"]*"', f'image "{scan.name}"'.encode(), hocr, count=1)
 
 
 def render_set(text: str, language: str, folder: Path, seed: int = 0) -> None:

@@ -1,5 +1,6 @@
 """Tesseract's reading of the corpus's ground truth, in separate parts for training and testing."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +18,8 @@ def rendered_set(language: str, part: Literal["train", "test"]) -> Path:
     The training part is the start of the text and the test part its end.
     """
     lines = next(CORPUS.glob(SOURCES[language])).read_text("utf-8").splitlines()
+    if language == "ru":  # its French passages would be misread for want of a model, not by wear
+        lines = [line for line in lines if not re.search("[a-z]", line)]
     words = sum(len(line.split()) for line in lines)
     count = min(len(lines) * WORDS // words, len(lines) // 2)
     chosen = lines[:count] if part == "train" else lines[-count:]

@@ -32,7 +32,7 @@ def write(document: Document, content: str, edits: list[Edit]) -> str:
 
 
 def _sheets(content: str) -> list[Sheet]:
-    root = parse(content)
+    root = parse(content, blanks=False)
     head = [each for part in root.findall("Description", "Styles") for each in part.iter()]
     styles = {each.get("ID"): each for each in head if each.name == "TextStyle"}
     pages = [page for part in root.findall("Layout") for page in part.findall("Page")]
@@ -151,7 +151,7 @@ class AltoWriter(WordWriter):
         }
         for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
             self._mend_lone_second_half(draft.pieces[0])
-            self._mend_line_end(draft, following and following.pieces[0])
+            self._mend_line_end(draft, following.pieces[0] if following else None)
         self.changed |= {d.row for d in drafts if any(p in self.wholes for p in d.pieces)}
 
     def _mend_lone_second_half(self, piece: Piece) -> None:

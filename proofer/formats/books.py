@@ -12,6 +12,7 @@ from proofer.errors import ProoferError
 from proofer.formats import icdar
 from proofer.formats.folders import find_files, is_image, name_files, page_stem, peek, role
 from proofer.formats.registry import SIGNATURES, read, write
+from proofer.progress import Progress, unwatched
 
 
 class Book(NamedTuple):
@@ -20,11 +21,15 @@ class Book(NamedTuple):
     failures: list[tuple[Path, ProoferError]]
 
 
-def read_book(inputs: Iterable[Path], encoding: str | None = None) -> Book:
+def read_book(
+    inputs: Iterable[Path], encoding: str | None = None, progress: Progress = unwatched
+) -> Book:
     """Every page that can be read. Bad pages are listed, and raise only if no text is left."""
     inputs = list(inputs)
     book = Book([], [], [])
-    for path, name in name_files(inputs).items():
+    names = name_files(inputs)
+    for done, (path, name) in enumerate(names.items()):
+        progress("Reading the files", done / len(names))
         try:
             book.documents.append(read(path, encoding=encoding))
             book.names.append(name)

@@ -36,9 +36,10 @@ def read(document: Document) -> Document:
     sheets = _sheets(document.text)
     for sheet in sheets:
         if sheet.size is None and _counts_from_bottom(sheet):
-            for part in (*sheet.rows, *(cell for row in sheet.rows for cell in row.cells)):
-                if box := part.box:
-                    part.box = Box(box.left, -box.bottom, box.right, -box.top)
+            for row in sheet.rows:
+                row.box = _flipped(row.box)
+                for cell in row.cells:
+                    cell.box = _flipped(cell.box)
     return layout.assemble(document, sheets)
 
 
@@ -67,6 +68,10 @@ def _counts_from_bottom(sheet: Sheet) -> bool:
     """ocropy does, and gives no page height. Such boxes get negative tops and bottoms."""
     tops = [row.box.top for row in sheet.rows if row.box]
     return sum(below < above for above, below in pairwise(tops)) > len(tops) / 2
+
+
+def _flipped(box: Box | None) -> Box | None:
+    return box and Box(box.left, -box.bottom, box.right, -box.top)
 
 
 def _classes(element: Element) -> set[str]:
@@ -113,8 +118,8 @@ def _rows(element: Element, paragraph: Element) -> list[Row]:
         cells = [_bare(nodes, inside, _box(element))]
     if "ocr_page" in classes:
         return [Row(cells, None, element, None, inside)]
-    group = paragraph if element.name != "p" or classes & _LINE else element
-    return [Row(cells, _box(element), group, element, (element.start, element.end))]
+    block = paragraph if element.name != "p" or classes & _LINE else element
+    return [Row(cells, _box(element), block, element, (element.start, element.end))]
 
 
 def _cells(element: Element) -> Iterator[Cell]:
@@ -189,15 +194,18 @@ def _rivals(word: Element, text: str) -> Iterator[Rival]:
         if ranked := [(score, leaf.text) for score, leaf in choices if score and leaf.children]:
             positions.append(sorted(ranked, key=lambda choice: -choice[0]))
     best = [ranked[0][1] for ranked in positions]
-    for kind, start, end, first, last in Levenshtein.opcodes(list(text), best):
+    for kind, start, end, first, last in Levenshtein.opcodes(list(text), best).as_list():
         for n, ranked in enumerate(positions[first:last]):
-            place = (start, end) if kind == "insert" else (start + n, start + n + 1)
-            yield from (Rival(*place, letter, score) for score, letter in ranked)
+            low, high = (start, end) if kind == "insert" else (start + n, start + n + 1)
+            yield from (Rival(low, high, letter, score) for score, letter in ranked)
 
 
 def _font(word: Element, name: str) -> str | None:
-    around = [each for each in word.lineage() if each.name in _STYLES or each.get("style")]
-    marks = " ".join(f"{each.name} {each.get('style')}" for each in (*around, *word.iter()))
+    around = [each for each in word.lineage() if each.name in _STYLES or "style" in each.attributes]
+    if not (around or name or word.findall()):
+        return None
+    inside = (each for each in word.iter() if each.name in _STYLES or "style" in each.attributes)
+    marks = " ".join(f"{each.name} {each.get('style')}" for each in (*around, *inside))
     styles = set(re.findall(r"[a-z-]+", f"{marks} {name}".lower().replace("-bold", " bold")))
     font = layout.font_name(
         bold=bool(styles & {"b", "strong", "bold"}),

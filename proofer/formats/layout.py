@@ -1,6 +1,5 @@
 """What every format with coordinates is read into: sheets of rows of cells."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from proofer.document import Box, Document, Line, Page, Word
 
 HYPHENS = "-\u00ad¬⸗‐‑="
 MAX_ALTERNATIVES = 5
+_LARGEST = 1e9  # of any number in a file
 WORD = re.compile(r"[^ \t\r\n\f]+")
 
 
@@ -69,7 +69,8 @@ class Rival(NamedTuple):
 def assemble(document: Document, sheets: Sequence[Sheet]) -> Document:
     """The document that `sheets` make. Each cell learns its offset in the text."""
     parts: list[str] = []
-    pages, lines, words = [], [], []
+    words: list[Word] = []
+    pages, lines = [], []
     offset = 0
     for sheet in sheets or [Sheet([])]:
         page_start, paragraph = offset, object()
@@ -133,7 +134,7 @@ def number(text: str | None) -> float | None:
         value = float(text or "")
     except ValueError:
         return None
-    return value if math.isfinite(value) and abs(value) < 1e9 else None
+    return value if abs(value) < _LARGEST else None
 
 
 def share(value: float | None, of: float = 1) -> float | None:
@@ -141,8 +142,12 @@ def share(value: float | None, of: float = 1) -> float | None:
 
 
 def corners(values: Iterable[str | None]) -> Box | None:
-    found = [value for value in map(number, values) if value is not None]
-    return Box(*found) if len(found) == 4 else None
+    try:
+        left, top, right, bottom = map(float, values)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return None
+    finite = abs(left) + abs(top) + abs(right) + abs(bottom) < _LARGEST
+    return Box(left, top, right, bottom) if finite else None
 
 
 def sized(values: Iterable[str | None]) -> Box | None:

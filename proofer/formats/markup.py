@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from html.entities import html5
 from itertools import pairwise
+from sys import intern
 from typing import NamedTuple
 from xml.parsers import expat
 
@@ -52,8 +53,8 @@ class Element:
     def __init__(
         self, tag: str, attributes: str, start: int, inner_start: int, parent: "Element | None"
     ) -> None:
-        self.tag = tag
-        self.name = tag.rpartition(":")[2]
+        self.tag = intern(tag)
+        self.name = intern(tag.rpartition(":")[2]) if ":" in tag else self.tag
         self.parent = parent
         self.children: list[Element | Text] = []
         self.start = start
@@ -64,7 +65,7 @@ class Element:
     def attributes(self) -> dict[str, str]:
         if isinstance(self._attributes, str):
             self._attributes = {
-                name: unescape(value[1:-1] if value[:1] in "\"'" else value)
+                intern(name): unescape(value[1:-1] if value[:1] in "\"'" else value)
                 for name, value in ATTRIBUTE.findall(self._attributes)
             }
         return self._attributes
@@ -112,17 +113,17 @@ class Element:
             element = element.parent
 
 
-def parse(content: str) -> Element:
-    """The root element of well-formed XML."""
+def parse(content: str, blanks: bool = True) -> Element:
+    """The root element of well-formed XML. Without `blanks`, no text node is only white space."""
     _check_well_formed(content)
-    return _build(content, lenient=False).findall()[0]
+    return _build(content, lenient=False, blanks=blanks).findall()[0]
 
 
 def parse_html(content: str) -> Element:
     """An element that holds the whole of an HTML file, which need not be well-formed."""
     if declaration := re.search(r"<!ENTITY\s", content):
         raise _custom_entity(line_at(content, declaration.start()))
-    return _build(content, lenient=True)
+    return _build(content, lenient=True, blanks=True)
 
 
 def lines_of(content: str, page: Element, name: str) -> list[Element]:
@@ -172,7 +173,7 @@ def _check_well_formed(content: str) -> None:
         raise malformed(line, f"malformed XML, {expat.ErrorString(error.code)}") from None
 
 
-def _build(content: str, lenient: bool) -> Element:
+def _build(content: str, lenient: bool, blanks: bool) -> Element:
     top = current = Element("", "", 0, 0, None)
     open_elements = [top]
     done = 0
@@ -185,7 +186,7 @@ def _build(content: str, lenient: bool) -> Element:
 
     for token in _TOKEN.finditer(content):
         start, end = token.span()
-        if start > done:
+        if start > done and (blanks or content[done:start].strip(" \t\r\n")):
             current.children.append(Text(done, start, unescape(content[done:start])))
         done = end
         slash, tag, attributes, cdata = token.groups()

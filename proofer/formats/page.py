@@ -47,7 +47,7 @@ def _sheets(content: str) -> list[Sheet]:
             layout.size_of(page.get("imageWidth"), page.get("imageHeight")),
             page.get("imageFilename"),
         )
-        for page in parse(content).findall("Page")
+        for page in parse(content, blanks=False).findall("Page")
     ]
 
 
@@ -103,7 +103,7 @@ def _match(cells: list[Cell], words: list[Cell]) -> list[Cell]:
     """A line's tokens, with the word elements that have the same text put in their place."""
     unused: dict[str, list[Cell]] = {}
     texts = [cell.text for cell in cells], [word.text for word in words]
-    for kind, start, end, first, last in Levenshtein.opcodes(*texts):
+    for kind, start, end, first, last in Levenshtein.opcodes(*texts).as_list():
         if kind == "equal":
             cells[start:end] = words[first:last]
             continue

@@ -94,7 +94,7 @@ def retext(content: str, nodes: Sequence[Text], text: str) -> list[Edit]:
     old = "".join(node.value for node in nodes)
     owners = [(node, index) for node in nodes for index in range(len(node.value))]
     edits: dict[Text, list[Edit]] = {}
-    for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, text):
+    for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, text).as_list():
         if kind == "insert":
             follows = start == len(old) or (start and not old[start - 1].isspace())
             node, index = owners[start - 1 if follows else start]
@@ -118,7 +118,7 @@ def carry(old: str, new: str, other: str) -> str:
     place = {m.a + n: m.b + n for m in blocks.as_matching_blocks() for n in range(m.size)}
     line_end = "\r\n" if "\r\n" in other else "\n"
     changes: list[list[int]] = []
-    for kind, start, end, new_start, new_end in Levenshtein.opcodes(before, after):
+    for kind, start, end, new_start, new_end in Levenshtein.opcodes(before, after).as_list():
         if kind != "equal" and changes and changes[-1][1] == start:
             changes[-1][1::2] = end, new_end
         elif kind != "equal":

@@ -8,8 +8,10 @@ A format is a module of this package with a row in `SIGNATURES` and two function
 A format with no `write` is exported as plain text.
 """
 
+import gc
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -36,13 +38,28 @@ SIGNATURES = {
     "calamari": r"""\s*\{.*?"predictions"\s*:""",
     "icdar": r"\[OCR_toInput\]",
     "hocr": r"""\s*<.*?\s(?i:class|name)\s*=\s*["']?(?:[\w -]{0,99} )?ocrx?[_-][a-z]""",
-    "tsv": r"(?i:.{0,999}?(?:page.num\W+block.num|block.num\W+page.num))|1\t\d+(?:\t0){6}\t\d+\t\d+\t-1",
+    # Its header, even where a spreadsheet has altered the table, or else its first row.
+    "tsv": r"(?i:.{0,999}?(?:page.num\W+block.num|block.num\W+page.num))"
+    r"|1\t\d+(?:\t0){6}\t\d+\t\d+\t-1",
 }
 _OTHER_MARKUP = r"\s*<(?:\?xml\s|(?i:!DOCTYPE\s|html[\s>])|[\w:.-]+\s[^<>]*xmlns)"
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|\0\0\0\x0cjP")
 _HEAD = 2**16
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Making many small objects sets off collections that find nothing, and doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@collector_paused()
 def read(path: Path, data: bytes | None = None, encoding: str | None = None) -> Document:
     """The document in a file of any format. `data` stands in for the file's bytes."""
     data = load(path) if data is None else data
@@ -54,6 +71,7 @@ def read(path: Path, data: bytes | None = None, encoding: str | None = None) -> 
     return document
 
 
+@collector_paused()
 def write(document: Document, edits: Iterable[Edit]) -> bytes:
     """The document's file with `edits` made and nothing else changed."""
     changes = [edit for edit in sorted(edits) if document.text[edit.start : edit.end] != edit.text]

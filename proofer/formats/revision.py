@@ -76,7 +76,7 @@ def trace(text: str, edits: Sequence[Edit]) -> list[int]:
             old_lines, new_lines = [text[edit.start : edit.end]], [edit.text]
         at = edit.start
         for old, new in zip(old_lines, new_lines, strict=True):
-            for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, new):
+            for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, new).as_list():
                 if kind == "insert":
                     place = at + start
                     follows = place == len(text) or (place and not text[place - 1].isspace())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from proofer.document import Box, Document, Line, Page, Word
 from proofer.errors import ProoferError
-from proofer.formats.registry import MAX_BYTES, SIGNATURES
+from proofer.formats.registry import MAX_BYTES, SIGNATURES, collector_paused
 
 
 def snapshot(document: Document) -> bytes:
@@ -15,6 +15,7 @@ def snapshot(document: Document) -> bytes:
     return zlib.compress(json.dumps(parts, separators=(",", ":")).encode(), 1)
 
 
+@collector_paused()
 def restore(path: Path, text: str, source: bytes, encoding: str, saved: bytes) -> Document:
     """The document of a snapshot, which may come from anyone."""
     try:
@@ -27,14 +28,17 @@ def restore(path: Path, text: str, source: bytes, encoding: str, saved: bytes) -
             kind,
             source,
             encoding,
-            tuple(Page(*span, size and tuple(size), image) for *span, size, image in pages),
-            tuple(Line(start, end, box and Box(*box)) for start, end, box in lines),
             tuple(
-                Word(start, end, box and Box(*box), confidence, tuple(rivals), font)
+                Page(int(start), int(end), size and tuple(size), image and str(image))
+                for start, end, size, image in pages
+            ),
+            tuple(Line(int(start), int(end), box and Box(*box)) for start, end, box in lines),
+            tuple(
+                Word(int(start), int(end), box and Box(*box), confidence, tuple(rivals), font)
                 for start, end, box, confidence, rivals, font in words
             ),
         )
-    except (zlib.error, ValueError, TypeError, RecursionError):
+    except (zlib.error, ValueError, TypeError, OverflowError, RecursionError):
         raise ProoferError(
             f"{path}: its stored layout is damaged. Open it with --reread."
         ) from None

@@ -74,7 +74,7 @@ class PrivateServer(Server):
             await asyncio.wait([sitting])
 
 
-def serve(arguments: Sequence[str], port: int, announce: Callable[[str], object]) -> None:
+def serve(arguments: Sequence[str], port: int, announce: Callable[[str], None]) -> None:
     """Run `proofer` with these arguments for whoever opens the address, until interrupted."""
     try:
         listener = socket.create_server((LOOPBACK, port))

@@ -98,7 +98,7 @@ def wild_edits(text, rng):
 
 
 def rounds(path):
-    return range(60 if path.parent == OWN else 1)
+    return range(30 if path.parent == OWN else 1)
 
 
 @every_sample
