@@ -125,7 +125,9 @@ def _is_broken(text: str) -> bool:
 
 
 def _halves(first: str, second: str) -> tuple[str, str]:
-    return first.rpartition(" ")[2].rstrip(HYPHENS), second.partition(" ")[0]
+    # "Â¬" is the sign in files whose UTF-8 was encoded twice.
+    head = first.rpartition(" ")[2].removesuffix("Â¬").rstrip(HYPHENS)
+    return head, second.partition(" ")[0]
 
 
 class AltoWriter(WordWriter):

@@ -100,6 +100,8 @@ def encoding_notice(document: Document, edits: Iterable[Edit]) -> str | None:
 
 def load(path: Path) -> bytes:
     try:
+        if path.is_char_device():  # which may never end
+            raise ProoferError(f"{path}: this is a device, not a file. Give the OCR output.")
         if path.stat().st_size > MAX_BYTES:
             raise ProoferError(
                 f"{path}: the file is over {MAX_BYTES >> 20} MB. Split it into parts."

@@ -101,6 +101,13 @@ def test_alto_mends_a_half_whose_partner_is_on_another_page():
     assert whole_words(edited("alto.xml", {"retum": "return"}, lone)) == [("return", "returncd")]
 
 
+def test_alto_leaves_a_doubly_encoded_sign_out_of_the_whole_word():
+    def garbled(content):
+        return re.sub("<HYP .*", "", content).replace('"retum"', '"retumÂ¬"')
+
+    assert whole_words(edited("alto.xml", {"cd": "ed"}, garbled))[1] == ("ed,", "retumed")
+
+
 def test_alto_drops_stale_character_data():
     string = element(edited("alto.xml", {"Tbe": "There"}), "s1")
     assert (string.get("CC"), len(string), string.get("STYLEREFS")) == (None, 0, "heavy")
