@@ -14,18 +14,20 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.corpus import SETS, at_most, language_of, pairs_of
-from proofer.engine import ranker
+from benchmarks.rendered import SOURCES, rendered_set
+from proofer import formats
 from proofer.engine.confusions import Tally
 from proofer.engine.corrector import NO_DICTIONARY, Engine
+from proofer.engine.examples import Examples
 from proofer.engine.findings import Pair
+from proofer.engine.fitting import Schedule, fit, untrained
 from proofer.engine.languages import data_folder
 from proofer.engine.priors import ANY_LANGUAGE, Priors, Rates, blend
-from proofer.engine.ranker import Examples
 from proofer.engine.training import combined, counts_from, examples_from, folds_of
 
 WORDS_A_SET = 30_000
 WIDTHS = (128, 64)
-SCHEDULE = ranker.Schedule(epochs=6, rate=3e-3, batch=512, pull=0.05)
+SCHEDULE = Schedule(epochs=6, rate=3e-3, batch=512, pull=0.05)
 RAREST_RATE = 2e-5
 
 
@@ -90,13 +92,13 @@ def situations(
         swapped = [Pair(pair.second, pair.truth, pair.ocr) for pair in both[::2] if pair.second]
         yield examples_from(stranger, swapped)
 
-    folds = folds_of(pairs_of(name, quarters, second=True), 4)
+    folds = folds_of(at_most(pairs_of(name, quarters, second=True), 3 * WORDS_A_SET), 4)
     counts = [counts_from(fold, language) for fold in folds]
     without_dictionary = Engine(NO_DICTIONARY, priors=strange).knowledge
     for number, fold in enumerate(folds):
         trained = replace(stranger, model=combined(counts[:number] + counts[number + 1 :]))
         single = [pair._replace(second=None) for pair in fold]
-        yield examples_from(trained, at_most(single, WORDS_A_SET // 3))
+        yield examples_from(trained, at_most(single, WORDS_A_SET // 2))
         if number == 0:
             yield examples_from(trained, at_most([Pair(p.truth, p.truth) for p in fold], 4000))
             yield examples_from(
@@ -106,6 +108,21 @@ def situations(
             yield examples_from(without_dictionary, at_most(single, 3000))
         elif any(pair.second for pair in fold):
             yield examples_from(trained, at_most(fold, WORDS_A_SET // 4))
+
+
+def rendered_examples(language: str, rates: Mapping[str, Rates]) -> Examples:
+    """Tesseract's own output, for the weight of its confidence and its alternatives."""
+    folder = rendered_set(language, "train")
+    documents = [formats.read(path) for path in sorted(folder.glob("*.hocr"))]
+    knowledge = Engine(language, priors=Priors(confusions_of(rates), {})).knowledge
+    pairs = formats.read_pairs([document.path for document in documents])
+    # Other engines give a confidence and no alternatives.
+    plainer = [
+        replace(d, words=tuple(w._replace(alternatives=()) for w in d.words)) for d in documents
+    ]
+    return thinned(
+        Examples.join([examples_from(knowledge, pairs, book) for book in (documents, plainer)])
+    )
 
 
 def rates_from(name: str, quarters: Sequence[int]) -> Rates:
@@ -135,11 +152,12 @@ class Material:
             )
             examples = pool.map(partial(examples_of, quarters=quarters, rates=self.rates), SETS)
             self.examples = dict(zip(SETS, examples, strict=True))
+            self.rendered = list(pool.map(partial(rendered_examples, rates=self.rates), SOURCES))
 
     def priors(self, without: Sequence[str] = ()) -> Priors:
         names = [name for name in SETS if name not in without]
-        examples = Examples.join([self.examples[name] for name in names])
-        parameters = ranker.fit(ranker.untrained(examples.features, WIDTHS), examples, SCHEDULE)
+        examples = Examples.join([self.examples[name] for name in names] + self.rendered)
+        parameters = fit(untrained(examples.features, WIDTHS), examples, SCHEDULE)
         return Priors(confusions_of({name: self.rates[name] for name in names}), parameters)
 
 

@@ -47,5 +47,5 @@ def command(
     model.save(out)
     click.echo(
         f"Learned {len(model.corrections):,} corrections from {model.corpus.words.total():,} words "
-        f"({language}); threshold {model.threshold:.0%}. Wrote {one_line(str(out))}."
+        f"({language}); threshold {model.threshold:.2f}. Wrote {one_line(str(out))}."
     )

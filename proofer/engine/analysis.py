@@ -17,9 +17,18 @@ from proofer.engine.reasons import reason_for
 from proofer.engine.teaching import Teacher
 from proofer.engine.typesetting import plain
 
-DEFAULT_THRESHOLD = 0.7
+DEFAULT_THRESHOLD = 0.22
+HARM_WEIGHT = 4
 _TUNING_SCALE = 8.0  # log odds for the whole range of a score, at weight 1
-_TYPICAL_SCORES = np.array([0.8, 0.55, 0.7, 0.5, 0.5])  # which no weight moves
+TYPICAL_SCORES = np.array([0.8, 0.55, 0.7, 0.5, 0.5])  # which no weight moves
+
+
+def merit(probability: Array, keep: Array) -> Array:
+    """What the threshold is compared with: the chance of a cure, less the weighted risk of harm.
+
+    A bare probability would treat damage to a right word like a miss on a word already wrong.
+    """
+    return np.maximum(probability - HARM_WEIGHT * keep, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +95,12 @@ class Analysis:
         return probability
 
     @cached_property
+    def merit(self) -> Array:
+        return merit(self.probability, self.keep)
+
+    @cached_property
     def automatic(self) -> Array:
-        automatic: Array = (self.probability >= self.threshold) & (self.best >= 0) & ~self.number
+        automatic: Array = (self.merit >= self.threshold) & (self.best >= 0) & ~self.number
         return automatic
 
     @property
@@ -175,7 +188,7 @@ class Analysis:
             return tuned
         vector = np.array([weights.get(name, 0) for name in SCORES])
         scores = self.scores.astype(np.float32)
-        gains = _TUNING_SCALE * (scores - _TYPICAL_SCORES) @ vector
+        gains = _TUNING_SCALE * (scores - TYPICAL_SCORES) @ vector
         return tuned.shifted(np.arange(len(self)), gains)
 
     def adjusted(self, rows: Iterable[int], gains: Iterable[Sequence[float]]) -> "Analysis":

@@ -23,6 +23,11 @@ def group_sum(owner: Array, values: Array, groups: int) -> Array:
     return np.bincount(owner, values, groups).astype(np.float64, copy=False)
 
 
+def sum_within(values: Array, offsets: Array) -> Array:
+    """The sum of each run of values between two offsets."""
+    return np.diff(np.concatenate([[0], np.cumsum(values)])[offsets])
+
+
 def group_max(owner: Array, values: Array, groups: int, floor: float) -> Array:
     highest = np.full(groups, floor, values.dtype)
     np.maximum.at(highest, owner, values)

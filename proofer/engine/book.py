@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from proofer.document import Document
-from proofer.engine.arrays import Array, group_sum
+from proofer.engine.arrays import Array, group_max, group_sum, sum_within
 from proofer.engine.automaton import build
 from proofer.engine.glossary import Case, Glossary
 from proofer.engine.knowledge import Knowledge
@@ -18,6 +18,7 @@ from proofer.engine.tokens import LONGEST_WORD, Tokens
 from proofer.engine.typesetting import SPECIAL_CODE_POINTS
 from proofer.engine.witnesses import Witnesses
 
+_LOCAL_SHARE = 0.5
 _SHAPE_WEIGHT = 2  # of the book's own words in the character model, against a dictionary's
 
 
@@ -44,6 +45,8 @@ class Book:
 
         rows = glossary.rows[self.form]
         wordlike = (rows["letters"] == rows["length"]) & (rows["case"] != Case.IRREGULAR)
+        odd = group_max(tokens.word, tokens.oddness, len(rows), 0) > 0
+        self.bare_marks = (rows["letters"] + rows["digits"] == 0) & ~odd
         self.first_trust = np.select([self.sound, wordlike], [1, 0.25], 0.02)
         """How likely each distinct word is to be right, before any candidate is known."""
 
@@ -101,10 +104,23 @@ class Book:
         )
 
     @cached_property
+    def cyrillic_reads(self) -> Array:
+        """By reading: whether most of it is Cyrillic."""
+        chars, offsets = self.packed_reads
+        cyrillic: Array = 2 * sum_within(chars >> 8 == 4, offsets) > np.diff(offsets)
+        return cyrillic
+
+    @cached_property
+    def two_scripts(self) -> bool:
+        return (
+            len({language.alphabet[:1] >= "\u0400" for language in self.knowledge.dictionaries}) > 1
+        )
+
+    @cached_property
     def local_share(self) -> float:
         """The share of words best predicted by this book and the trained text."""
         size = len(self.tokens) + self.glossary.taught.total()
-        return 0.6 * size / (size + 3000)
+        return _LOCAL_SHARE * size / (size + 3000)
 
     @cached_property
     def network(self) -> Network:

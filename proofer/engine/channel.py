@@ -1,6 +1,7 @@
 """The noisy channel: how likely the OCR engine is to read one string where another was printed."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -20,6 +21,17 @@ MOST_SYMBOLS = 320
 
 # What a confusion that nobody has seen yet is worth.
 _SWAP, _EXTRA, _LOST, _KINDRED = 4e-5, 3e-5, 8e-4, 6e-4
+
+
+CROSSING_COST = 4.5
+"""An engine mistakes the alphabet once for a whole word, not letter by letter."""
+
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+
+
+def _crosses(read: str, printed: str) -> bool:
+    mixed = bool(_CYRILLIC.match(read)) != bool(_CYRILLIC.match(printed))
+    return mixed and read.isalnum() and printed.isalpha()
 
 
 class Symbols:
@@ -110,6 +122,15 @@ class Channel:
             rule_printed=padded((rule.printed for rule, _ in self.rules), LONGEST_SIDE + 1),
             rule_cost=np.array([max(cost, 0) for _, cost in self.rules], np.float32),
         )
+
+    @cached_property
+    def crossed(self) -> "Channel":
+        """The channel once the OCR engine has taken a word for one of the other alphabet."""
+        rates = {
+            rule: min(rate * math.exp(CROSSING_COST), 0.5) if _crosses(*rule) else rate
+            for rule, rate in self.rates.items()
+        }
+        return Channel(self.symbols, rates, self.noise)
 
     def misreadings(self, printed: str) -> list[tuple[str, float]]:
         """What `printed` is known to be misread as, cheapest first."""

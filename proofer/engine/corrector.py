@@ -12,7 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from proofer.document import Document
 from proofer.engine import neural, ranker
-from proofer.engine.analysis import Analysis
+from proofer.engine.adaptation import adapt
+from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
 from proofer.engine.arrays import Array
 from proofer.engine.automaton import completions
 from proofer.engine.book import Book
@@ -26,8 +27,8 @@ from proofer.engine.languages import Source, load_language, parse_codes
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors
 from proofer.engine.proposals import propose
-from proofer.engine.self_calibration import calibrate, uncalibrated
 from proofer.engine.scores import Scorer
+from proofer.engine.self_calibration import calibrate, uncalibrated
 from proofer.engine.summary import summarise
 from proofer.engine.teaching import Teacher
 from proofer.engine.truth import Truth, examples_of
@@ -59,17 +60,12 @@ class Engine:
         self.model = model or Model(language)
         self.knowledge = Knowledge(self.languages, guests, priors or Priors.load(codes), self.model)
 
-    def calibrate(self, documents: Sequence[Document]) -> Calibration:
-        """What a sample says about its book, for analysing a large one in parts."""
-        return calibrate(Book(self.knowledge, documents), {})
-
     def analyse(
         self,
         documents: Sequence[Document],
         second: Sequence[str | None] = (),
         lessons: Sequence[Lesson] = (),
         words: Iterable[str] = (),
-        calibration: Calibration | None = None,
     ) -> Analysis:
         """Find what may be wrong in a book. The same arguments always give the same result."""
         texts = [document.text for document in documents]
@@ -82,15 +78,18 @@ class Engine:
             truth = Truth.of_lessons(book.tokens, texts, lessons) if lessons else None
             answers = truth.answers(~book.sound) if truth else {}
             self.progress("Estimating its confusions", 0.1)
-            calibration = calibration or calibrate(book, answers)
+            calibration = calibrate(book, answers)
             self.progress("Finding candidates", 0.3)
             evidence = gather_evidence(book, calibration, answers)
             self.progress("Ranking them", 0.8)
-            parameters = self.knowledge.ranker
+            parameters, threshold = self.knowledge.ranker, self.model.threshold
             if truth:
-                parameters = ranker.refit(parameters, examples_of(evidence, truth, evidence.scored))
+                parameters, learned = adapt(
+                    parameters, examples_of(evidence, truth, evidence.scored)
+                )
+                threshold += learned - DEFAULT_THRESHOLD
             analysis = summarise(evidence, *probabilities(evidence, parameters))
-        analysis = analysis.tuned(self.model.threshold, self.model.weights)
+        analysis = analysis.tuned(min(threshold, 1), self.model.weights)
         if self.neural:
             analysis = neural.rescore(analysis, texts, self.language, self.progress)
         self.progress("Ranking them", 1)

@@ -13,12 +13,14 @@ from proofer.engine.glossary import Case
 from proofer.engine.lattice import Kind
 from proofer.engine.ngrams import Counted, counts_of, extend, table_of
 from proofer.engine.proposals import Choices
-from proofer.engine.tokens import following, preceding
+from proofer.engine.tokens import following, numbered, preceding
 from proofer.engine.weighing import Weights, case_costs
 
 _MARGIN = 8.0  # an edge this much worse than the best for its tokens is beyond help from context
+_DOUBT_ALLOWANCE = 3.0
 _MARK_PROBABILITY = 0.05
 _LOST_HYPHEN_COST = 4.0
+_SPLIT_COST, _FURTHER_SPLIT_COST = 6.0, 2.0
 _MARK_COST = 2.5
 _ODD_MARK_COST = 6.0
 
@@ -67,7 +69,11 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
     lattice, tokens = book.lattice, book.tokens
     as_read = choices.origin & Origin.READ > 0
     alone = weights.word_costs.sum(axis=1) + weights.misreading_cost
-    best_alone = -group_max(choices.reading, -alone, len(lattice.reads), -np.inf)
+    # However plausible a doubtful word's letters, a person will want to see what else it may be.
+    in_doubt = np.zeros(len(lattice.reads), np.bool_)
+    in_doubt[: len(book.sound)] = ~book.sound
+    excuse = _DOUBT_ALLOWANCE * (in_doubt[choices.reading] & (as_read | (choices.forms[:, 0] == 0)))
+    best_alone = -group_max(choices.reading, -alone - excuse, len(lattice.reads), -np.inf)
     likely = as_read | (alone < best_alone[choices.reading] + _MARGIN + 2)
     # A person's answer must not turn up as a candidate, or learning from it would be too easy.
     shared = np.flatnonzero(likely & (choices.origin != Origin.ANSWER))
@@ -94,6 +100,8 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
     marks = (tokens.wide_end - tokens.wide_start) - (tokens.end - tokens.start)
     explained = _MARK_COST * marks + (_ODD_MARK_COST - _MARK_COST) * tokens.oddness
     cost = alone[choice] + case_cost - (kind == Kind.WIDE) * explained[first]
+
+    cost += (kind == Kind.MERGE) * (_SPLIT_COST + _FURTHER_SPLIT_COST * (size - 2))
     cost += (kind == Kind.LINE_JOIN) * (0 if lattice.hyphenless else _LOST_HYPHEN_COST)
     mark = tokens.mark[first + size - 1]
     mark = np.where(kind == Kind.MARK, ord(".") + ord(",") - mark, mark)
@@ -111,8 +119,16 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
         mark,
     )
     single = kind == Kind.TOKEN
-    best = -group_max(first[single], -cost[single], len(tokens), -np.inf)
+    best = -group_max(first[single], -(cost + excuse[choice])[single], len(tokens), -np.inf)
     close = cost < edges.sum_over_tokens(best) + _MARGIN
+    # A word that grows by just the letters that its odd marks stand for must take them along.
+    text = numbered(choices.text)[1][choice] + first * len(alone)
+    grows = (
+        np.fromiter(map(len, choices.text), np.int64)[choice] > (tokens.end - tokens.start)[first]
+    )
+    close &= ~(
+        single & grows & (tokens.oddness[first] > 0) & np.isin(text, text[kind == Kind.WIDE])
+    )
     return edges[close | edges.keeps | edges.seconded | edges.offered | (kind == Kind.MARK)]
 
 

@@ -93,13 +93,20 @@ class Evidence:
         """The edges worth the ranker's time. A plainly right word has none."""
         book, edges = self.book, self.edges
         witnessed = edges.seconded | edges.offered | (edges.kind == Kind.MARK)
-        rivals = ~edges.keeps & ((self.gain > -_MARGIN) | witnessed | (self._lead > -_MARGIN / 2))
+        rivals = ~edges.keeps & ~(self.unchanging & (edges.kind == Kind.MERGE))
+        rivals &= (
+            ~book.sound[book.tokens.word[edges.first]]
+            | (self.gain > -_MARGIN)
+            | witnessed
+            | (self._lead > -_MARGIN / 2)
+        )
         token, edge = edges.covered()
         doubted = group_sum(token, rivals[edge], len(self.keep)) > 0
         doubted |= ~book.sound[book.tokens.word] | (book.witnesses.agreed < 0)
         doubted |= book.glossary["number"][book.form][book.tokens.word]
         doubted |= book.witnesses.confidence < 0.8
-        return np.flatnonzero(rivals | (edges.keeps & doubted[edges.first]))
+        doubted &= ~book.bare_marks[book.tokens.word]
+        return np.flatnonzero((rivals | edges.keeps) & doubted[edges.first])
 
     @cached_property
     def keep(self) -> Array:
@@ -118,12 +125,12 @@ class Evidence:
         edges, book = self.edges, self.book
         as_read = self.choices.origin[edges.choice] & Origin.READ > 0
         unchanging: Array = (edges.kind == Kind.LINE_JOIN) & as_read & book.lattice.hyphenless
-        broken = np.flatnonzero(
-            book.tokens.broken[edges.first] & (edges.kind == Kind.TOKEN) & ~as_read
-        )
-        for edge, choice in zip(broken.tolist(), edges.choice[broken].tolist(), strict=True):
-            text, read = self.choices.text[choice], book.lattice.reads[self.choices.reading[choice]]
-            unchanging[edge] = text.replace("-", "").replace(" ", "") == read.replace("-", "")
+        broken = book.tokens.broken[edges.first] & (edges.kind == Kind.TOKEN) & ~as_read
+        for edge in np.flatnonzero(broken | ((edges.kind == Kind.MERGE) & ~as_read)).tolist():
+            text, span = self.choices.text[edges.choice[edge]], edges.span[edge]
+            if not text.isalpha():
+                original = book.tokens.text[book.lattice.start[span] : book.lattice.end[span]]
+                unchanging[edge] = book.typeset(span, text) == original
         return unchanging
 
     @cached_property

@@ -8,7 +8,9 @@ from itertools import chain
 
 import numpy as np
 
-from proofer.engine.arrays import Array
+from proofer.engine.arrays import Array, sum_within
+from proofer.engine.beam import Beam
+from proofer.engine.calibration import Calibration
 from proofer.engine.channel import Symbols
 from proofer.engine.characters import CharacterModel, commonest_letters
 from proofer.engine.knowledge import Knowledge
@@ -17,7 +19,7 @@ from proofer.engine.network import Place, exact_moves
 from proofer.engine.ngrams import ending, hashes
 from proofer.engine.strings import pack
 from proofer.engine.tokens import Tokens, is_number
-from proofer.engine.walk import MOST_VARIANTS, Beam, walk
+from proofer.engine.walk import MOST_VARIANTS, walk
 
 UNLISTED = 60.0  # the cost of a word that no dictionary explains
 CURATED = LOWER | CAPITAL | ADDED
@@ -98,7 +100,8 @@ class Glossary:
         trusted = list(dict.fromkeys(chain(*(map(str.lower, s) for s in samples), self.taught)))
         own = [word.lower() for word in tokens.words]
         self.shapes = CharacterModel(commonest_letters(trusted[:2000] + own + list(self.taught)))
-        self.shapes.learn(pack(trusted), np.ones(len(trusted)))
+        taught = np.fromiter(map(self.taught.__contains__, trusted), np.bool_, len(trusted))
+        self.shapes.learn(pack(trusted), np.where(taught, 2, 1 / (1 + len(self.taught) / 2000)))
 
         self.variant_costs = np.array([_usual_cost(*variant) for variant in knowledge.variants])
         self.source_costs = np.array(
@@ -132,22 +135,22 @@ class Glossary:
             "digits": np.strings.isdigit(chars),
             "cyrillic": packed.chars >> 8 == 4,
         }.items():
-            rows[name] = np.diff(np.concatenate([[0], np.cumsum(belongs)])[packed.offsets])
+            rows[name] = sum_within(belongs, packed.offsets)
         for row in np.flatnonzero(rows["digits"]):
             rows["number"][row] = is_number(forms[row])
         rows["shape_cost"] = self.shapes.cost(packed)
 
         limits = np.full(len(forms), UNLISTED - 10)
         network = self.knowledge.network
-        found = walk(network, self.source_costs, TAG_COSTS, self._exact, packed, limits, _PARSE)
+        found, _ = walk(network, self.source_costs, TAG_COSTS, self._exact, packed, limits, _PARSE)
         rows["cost"], rows["variants"] = UNLISTED, -1
-        rows["cost"][found.word] = (
-            found.cost
-            - self.source_costs[found.source]
-            - np.append(self.variant_costs, 0)[found.variants].sum(axis=1)
+        rows["cost"][found["word"]] = (
+            found["cost"]
+            - self.source_costs[found["source"]]
+            - np.append(self.variant_costs, 0)[found["variants"]].sum(axis=1)
         )
         for name in ("source", "tags", "variants"):
-            rows[name][found.word] = getattr(found, name)
+            rows[name][found["word"]] = found[name]
 
         if self.taught:
             rows["taught"] = [self.taught.get(key, 0) for key in keys]
@@ -164,6 +167,28 @@ class Glossary:
         verdicts = np.zeros(len(self.rows))
         verdicts[asked] = self.knowledge.accepts([spelled[form] for form in asked.tolist()])
         return verdicts[forms]
+
+    def listed_costs(self, calibration: Calibration) -> Array:
+        """Each form's cost in the dictionaries, under one book's spelling and languages."""
+        costs = (
+            self["cost"]
+            + np.append(calibration.source_costs, 0)[self["source"]]
+            + np.append(calibration.variant_costs, 0)[self["variants"]].sum(axis=1)
+        )
+        # Where an old spelling is the rule, the modern one is the surprise.
+        usual = [
+            (number, variant, -np.log1p(-min(np.exp(-cost), 0.97)))
+            for number, (variant, cost) in enumerate(
+                zip(self.knowledge.variants, calibration.variant_costs, strict=True)
+            )
+            if cost < 1.5 and variant.place <= Place.END and variant.modern not in variant.printed
+        ]
+        keys = np.array(list(self.keys), np.dtypes.StringDType())[self["key"]] if usual else None
+        for _, (modern, _, place), surprise in usual:
+            test = {Place.START: np.strings.startswith, Place.END: np.strings.endswith}
+            costs += surprise * test.get(place, np.strings.count)(keys, modern)
+        costs = np.where(self["number"], 5 + 1.5 * self["length"], costs)
+        return np.where(self["letters"] + self["digits"] == 0, 1 + 7 * self["length"], costs)
 
     def parts(self) -> Array:
         """How many dictionary words each form is made of."""

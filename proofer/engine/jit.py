@@ -16,3 +16,18 @@ def jit(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """For small helpers of hot loops, where passing arrays would cost more than the work."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def lean(function: Function) -> Function:
+    """For kernels that allocate nothing, and so need not count references to their arrays.
+
+    Counting them at every call took more time than the dictionary walk itself.
+    """
+    options = {
+        "cache": True,
+        "nogil": True,
+        "error_model": "numpy",
+        "_nrt": False,
+        "forceinline": True,
+    }
+    return cast(Function, numba.njit(**options)(function))

@@ -35,7 +35,10 @@ class Knowledge:
 
     @property
     def ranker(self) -> Mapping[str, Array]:
-        return self.model.ranker or self.priors.ranker
+        """The model's own, unless it was fitted to other evidence than this version gathers."""
+        own, shipped = self.model.ranker or {}, self.priors.ranker
+        fits = all(name in own and own[name].shape == shipped[name].shape for name in shipped)
+        return own if fits else shipped
 
     @cached_property
     def automata(self) -> list[Automaton]:

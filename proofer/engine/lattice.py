@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,13 @@ from proofer.engine.glossary import Case, Glossary
 from proofer.engine.tokens import LONGEST_WORD, Tokens, following, numbered
 from proofer.engine.typesetting import plain
 
-MOST_TOKENS = 16  # in one span: a word in spaced letters
+MOST_TOKENS = 32  # in one span: a word in spaced letters
 
 
 class Kind(IntEnum):
     TOKEN = 0
     WIDE = 1  # a token with the marks beside it, which may be misread letters or specks
-    MERGE = 2  # several tokens of a line
+    MERGE = 2  # several tokens of a line, read without their spaces
     LINE_JOIN = 3  # two tokens that may be one word, whose line-end hyphen is lost or misread
     MARK = 4  # a token with a full stop or comma that may be the other
 
@@ -122,8 +123,9 @@ class _Finder:
         unbroken = ~tokens.broken & ~following(tokens.broken)
         linked = self.linked & (tokens.lines_after == 0) & unbroken
         spaced = linked & (self.gap == 1)
-        short = (length <= 3) & (self.form["cost"] > 5) | (length == 1)
-        wordy = (self.form["letters"] > 0) | following(self.form["letters"] > 0)
+        short = (length <= 4) & (self.form["cost"] > 5) | (length == 1)
+        lettered, bare = self.form["letters"] > 0, self.form["letters"] + self.form["digits"] == 0
+        wordy = (lettered | following(lettered)) & ~bare & ~following(bare)
 
         pair = linked & (self.gap <= 2) & wordy
         pair &= odd & following(odd | short) | short & following(odd)
@@ -132,21 +134,26 @@ class _Finder:
         runs = {(first, 2) for first in np.flatnonzero(pair).tolist()}
 
         chain, doubtful = spaced, odd | following(odd)
-        for size in (3, 4):
+        pairs = pair & spaced
+        for size in (3, 4, 5):
             chain, doubtful = spaced & following(chain), odd | following(doubtful)
+            pairs = pair & spaced & following(pairs)
             asked = np.flatnonzero(chain & doubtful)
-            runs |= {(first, size) for first in asked[self._make_a_word(asked, size)].tolist()}
+            chosen = asked[self._make_a_word(asked, size) | (pairs[asked] & (size == 3))]
+            runs |= {(first, size) for first in chosen.tolist()}
 
         tiny = (length <= 2) & (self.form["letters"] > 0)
         letters = (spaced & tiny & following(tiny)).astype(np.uint8).tobytes()
         for run in re.finditer(b"\1{2,%d}" % (MOST_TOKENS - 1), letters):
-            runs.add((run.start(), len(run[0]) + 1))
+            # A short word on either side may be no part of the spaced one.
+            for before, after in product((0, 1), repeat=2):
+                runs.add((run.start() + before, max(2, len(run[0]) + 1 - before - after)))
         runs |= {
             (first, size) for first, size in disputed if linked[first : first + size - 1].all()
         }
         for first, size in sorted(runs):
             start, end = int(tokens.start[first]), int(tokens.end[first + size - 1])
-            yield Span(first, size, start, end, plain(tokens.text[start:end]))
+            yield Span(first, size, start, end, plain(tokens.text[start:end]).replace(" ", ""))
 
     def line_joins(self) -> tuple[list[Span], bool]:
         tokens, odd = self.tokens, ~self.sound

@@ -28,6 +28,7 @@ class Model:
     language: str
     tally: Tally = field(default_factory=Tally)
     corrections: Counter[tuple[str, str]] = field(default_factory=Counter)  # (read, printed)
+    gaps: Counter[tuple[str, str]] = field(default_factory=Counter)  # the same, between words
     corpus: Corpus = field(default_factory=Corpus)
     ranker: Mapping[str, Array] | None = None  # in place of the shipped one
     threshold: float = DEFAULT_THRESHOLD
@@ -43,6 +44,7 @@ class Model:
             "confusions": [[*pair, count] for pair, count in self.tally.confusions.items()],
             "printed": self.tally.printed,
             "corrections": [[*pair, count] for pair, count in self.corrections.items()],
+            "gaps": [[*pair, count] for pair, count in self.gaps.items()],
             "words": self.corpus.words,
             "inner_forms": self.corpus.inner_forms,
             "ngram_keys": self.corpus.ngrams.keys,
@@ -85,14 +87,15 @@ class Model:
             Counter({word: abs(int(count)) for word, count in parts[name].items()})
             for name in ("printed", "words", "inner_forms")
         )
-        confusions, corrections = (
+        confusions, corrections, gaps = (
             {(str(read), str(printed)): abs(int(count)) for read, printed, count in parts[name]}
-            for name in ("confusions", "corrections")
+            for name in ("confusions", "corrections", "gaps")
         )
         return cls(
             str(parts["language"]),
             Tally(Counter({Confusion(*pair): n for pair, n in confusions.items()}), printed),
             Counter(corrections),
+            Counter(gaps),
             Corpus(words, inner_forms, Counted(keys, counts)),
             ranker or None,
             float(parts["threshold"]),

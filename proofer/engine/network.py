@@ -32,10 +32,12 @@ class Variant(NamedTuple):
     place: Place
 
 
+FINAL_MARKS = tuple(",.;:!?")  # which may be misread as a word's last letter
 JOINTS = (
     *(Variant("", joint, Place.JOINT) for joint in (" ", "-", "'", ", ", ". ", "; ", ": ", ".")),
     *(Variant("", joint, Place.COMPOUND) for joint in ("", "s")),
     Variant("", "'s", Place.END),
+    *(Variant("", mark, Place.END) for mark in FINAL_MARKS),
 )
 
 
@@ -99,6 +101,7 @@ class Moves(NamedTuple):
     place: Array
     variant: Array
     capital: Array
+    repair: Array  # [read]: the least that it costs not to take a character as it stands
 
 
 def exact_moves(symbols: Symbols, variants: Sequence[Variant], costs: Array) -> Moves:
@@ -115,17 +118,21 @@ def exact_moves(symbols: Symbols, variants: Sequence[Variant], costs: Array) -> 
 
 def noisy_moves(channel: Channel, variants: Sequence[Variant], costs: Array) -> Moves:
     """Print as a variant of the dictionary, and OCR as noise on the print."""
-    moves = [Move(read, printed, printed.lower(), cost) for (read, printed), cost in channel.rules]
+    moves = [
+        Move(read, printed, printed.lower(), cost)
+        for (read, printed), cost in channel.rules
+        if cost < _DEAREST_MOVE
+    ]
     for number, (variant, cost) in enumerate(zip(variants, costs, strict=True)):
         cases = (variant.printed, variant.printed.capitalize(), variant.printed.upper())
         for printed in dict.fromkeys(cases):
             moves += [
                 Move(read, printed, variant.modern, cost + noise, variant.place, number)
                 for read, noise in _readings(channel, printed, _DEAREST_MOVE + 3 - cost)
+                if read or printed not in FINAL_MARKS
             ]
-    likely = [move for move in moves if move.cost < _DEAREST_MOVE or move.variant >= 0]
-    tables = channel.costs
-    return _tabulate(channel.symbols, tables.swap, tables.extra, tables.lost, likely)
+    swap, extra, lost = channel.costs[1:4]
+    return _tabulate(channel.symbols, swap, extra, lost, moves)
 
 
 def _readings(channel: Channel, printed: str, budget: float) -> Iterator[tuple[str, float]]:
@@ -149,12 +156,17 @@ def _tabulate(symbols: Symbols, swap: Array, extra: Array, lost: Array, moves: l
         return number.get(move.read[0], size + 1) if move.read else size
 
     moves = sorted(moves, key=lambda move: (first_read(move), move.cost))
+    cheapest_swap = np.where(same_letter, np.inf, either_case).min(axis=1)
+    repair = np.minimum(cheapest_swap, extra)
+    for move in moves:
+        if move.read[:1] in number and move.read.lower() != move.lexical:
+            repair[number[move.read[0]]] = min(repair[number[move.read[0]]], move.cost + 2)
     return Moves(
         symbols.table,
         small,
         np.stack([swap, either_case]),
         np.where(swap[:, big] < swap, code_points[big], code_points),
-        np.where(same_letter, np.inf, either_case).min(axis=1),
+        cheapest_swap,
         extra,
         np.stack([lost, np.minimum(lost, lost[big] + 1)]),
         float(lost.min()),
@@ -166,4 +178,5 @@ def _tabulate(symbols: Symbols, swap: Array, extra: Array, lost: Array, moves: l
         np.array([move.place for move in moves], np.uint8),
         np.array([move.variant for move in moves], np.int16),
         np.array([move.printed != move.printed.lower() for move in moves], np.bool_),
+        repair,
     )

@@ -6,24 +6,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from proofer.engine.arrays import Array, group_max
+from proofer.engine.beam import Beam
 from proofer.engine.book import Book
 from proofer.engine.calibration import Calibration
-from proofer.engine.channel import Channel
+from proofer.engine.channel import CROSSING_COST, Channel
 from proofer.engine.findings import Origin
 from proofer.engine.glossary import TAG_COSTS, Case
 from proofer.engine.lattice import Kind
-from proofer.engine.network import Network, noisy_moves
+from proofer.engine.network import Moves, Network, noisy_moves
 from proofer.engine.strings import pack, unpack
 from proofer.engine.tokens import core, numbered
-from proofer.engine.walk import MOST_PARTS, Beam, walk
+from proofer.engine.walk import MOST_PARTS, walk
 
-# A word that looks right gets a narrow beam and a tight limit, so that it costs almost nothing.
-_DOUBTFUL = Beam(width=32, spread=13, results=8)
-_SOUND = Beam(width=12, spread=11, results=5)
-_JOINED = Beam(width=10, spread=11, results=3)
+# A word that looks right has a tight limit, so that it costs almost nothing.
+_QUICK = Beam(width=10, spread=11, results=6)
+_WIDE = Beam(width=36, spread=15, results=8)
+_WELL_EXPLAINED = 17.0
+_JOINED = Beam(width=8, spread=11, results=3)
+_CROSSED = Beam(width=16, spread=12, results=5)
 _UNLISTED = Beam(width=6, spread=9, results=4)
 _MARGIN = 7.5  # how much less likely than the text itself a candidate may be, before context
 _LONGEST_SPECK = 4
+
 
 Proposal = tuple[int, str]
 
@@ -47,7 +51,7 @@ def propose(
 ) -> Choices:
     """The choices for the given readings. `answers` has what a person says that some are."""
     sources = _Sources(book, calibration, channel, readings)
-    listed = sources.dictionary_words()
+    listed = [*sources.other_script(), *sources.dictionary_words()]
     by_origin: dict[Origin, Iterable[Proposal]] = {
         Origin.READ: sources.unchanged(),
         Origin.DICTIONARY: listed,
@@ -80,8 +84,7 @@ def _collate(book: Book, proposals: Sequence[Proposal], origins: Array) -> Choic
     for part in range(MOST_PARTS):
         forms[sizes > part, part] = flat[(np.cumsum(sizes) - sizes + part)[sizes > part]]
 
-    unchanged = book.lattice.kind[reading] != Kind.TOKEN
-    unchanged &= book.lattice.kind[reading] != Kind.LINE_JOIN
+    unchanged = np.isin(book.lattice.kind[reading], [Kind.WIDE, Kind.MARK])
     for row in np.flatnonzero(unchanged).tolist():
         unchanged[row] = proposals[row][1] == book.lattice.reads[proposals[row][0]]
     kept = np.flatnonzero(~unchanged & (sizes[text] <= MOST_PARTS))
@@ -100,61 +103,81 @@ class _Sources:
     def __init__(self, book: Book, calibration: Calibration, channel: Channel, readings: Array):
         self.book, self.calibration, self.channel = book, calibration, channel
         self.reads, self.readings = book.lattice.reads, readings
+        self.thorough = len(readings) == len(self.reads)  # a sample for calibration is not
         self.kind = book.lattice.kind[readings]
         self.tokens = readings[self.kind == Kind.TOKEN]
         self.form = book.glossary.rows[book.form]
-        odd = group_max(book.tokens.word, book.tokens.oddness, len(book.form), 0) > 0
-        self.bare_mark = (self.form["letters"] + self.form["digits"] == 0) & ~odd
-        self.words = self.tokens[~self.bare_mark[self.tokens]]
-        self.moves = noisy_moves(channel, book.knowledge.variants, calibration.variant_costs)
+        self.words = self.tokens[~book.bare_marks[self.tokens]]
         # The cheapest explanation of each token so far, which bounds the search for others.
         self.best = np.minimum(
-            self.form["cost"] + np.append(calibration.source_costs, 0)[self.form["source"]],
+            book.glossary.listed_costs(calibration)[book.form],
             self.form["shape_cost"] - np.log(calibration.novelty),
         )
+
+    def _moves(self, channel: Channel) -> Moves:
+        return noisy_moves(channel, self.book.knowledge.variants, self.calibration.variant_costs)
 
     def _of_kind(self, *kinds: Kind) -> Array:
         chosen: Array = self.readings[np.isin(self.kind, kinds)]
         return chosen
 
-    def _walk(self, readings: Array, limits: Array, beam: Beam) -> tuple[list[Proposal], Array]:
+    def _walk(
+        self, readings: Array, limits: Array, beam: Beam, moves: Moves
+    ) -> tuple[list[Proposal], Array]:
         """Dictionary words for the readings, and the cost of the best for each."""
         starts = np.append(self.calibration.source_costs, 0)
         words = pack([self.reads[reading] for reading in readings.tolist()])
-        found = walk(self.book.network, starts, TAG_COSTS, self.moves, words, limits, beam)
-        best = -group_max(found.word, -found.cost, len(readings), -np.inf)
-        close = found.cost < best[found.word] + _MARGIN + 2
-        proposals = zip(readings[found.word].tolist(), unpack(found.printed), strict=True)
+        found, printed = walk(self.book.network, starts, TAG_COSTS, moves, words, limits, beam)
+        best = -group_max(found["word"], -found["cost"], len(readings), -np.inf)
+        close = found["cost"] < best[found["word"]] + _MARGIN + 2
+        proposals = zip(readings[found["word"]].tolist(), unpack(printed), strict=True)
         return [entry for entry, near in zip(proposals, close, strict=True) if near], best
 
     def unchanged(self) -> list[Proposal]:
-        readings = self._of_kind(Kind.TOKEN, Kind.LINE_JOIN).tolist()
+        readings = self._of_kind(Kind.TOKEN, Kind.MERGE, Kind.LINE_JOIN).tolist()
         return [(reading, self.reads[reading]) for reading in readings]
 
     def dictionary_words(self) -> list[Proposal]:
         lattice, sound = self.book.lattice, self.book.sound[self.words]
-        proposals = []
-        for words, beam in (self.words[sound], _SOUND), (self.words[~sound], _DOUBTFUL):
-            irregular = self.form["case"][words] == Case.IRREGULAR
-            found, costs = self._walk(words, self.best[words] + _MARGIN + 10 * irregular, beam)
-            self.best[words] = np.minimum(self.best[words], costs + 2)
+        moves = self._moves(self.channel)
+        margins = _MARGIN + 2.5 * ~sound + 10 * (self.form["case"][self.words] == Case.IRREGULAR)
+        limits = self.best[self.words] + margins
+        proposals, costs = self._walk(self.words, limits, _QUICK, moves)
+        # Only a doubtful word that the quick walk has not explained well is worth a wide one.
+        again = ~sound & (costs > _WELL_EXPLAINED)
+        if self.thorough:
+            limits = np.minimum(limits, costs + _MARGIN)[again]
+            found, costs[again] = self._walk(self.words[again], limits, _WIDE, moves)
             proposals += found
+        self.best[self.words] = np.minimum(self.best[self.words], costs + 2)
         sums = np.concatenate([[0], np.cumsum(self.best[self.book.tokens.word])])
         as_tokens = sums[lattice.first + lattice.tokens] - sums[lattice.first]
         limits = group_max(lattice.reading, as_tokens, len(self.reads), 0) + _MARGIN - 3
         limits[lattice.kind == Kind.WIDE] += 8
         others = self._of_kind(Kind.WIDE, Kind.MERGE, Kind.LINE_JOIN)
-        for reading, text in self._walk(others, limits[others], _JOINED)[0]:
-            if " " not in text or lattice.kind[reading] == Kind.WIDE:
+        for reading, text in self._walk(others, limits[others], _JOINED, moves)[0]:
+            if " " not in text or lattice.kind[reading] != Kind.LINE_JOIN:
                 proposals.append((reading, text))
         return proposals
+
+    def other_script(self) -> list[Proposal]:
+        """Cyrillic words that were read as Latin ones, and the reverse."""
+        book, words = self.book, self.words
+        if not book.two_scripts:
+            return []
+        cyrillic = book.cyrillic_reads[book.tokens.word].mean()
+        foreign = book.cyrillic_reads[words] != (cyrillic > 0.5)
+        quoting = min(cyrillic, 1 - cyrillic) > 0.01
+        words = words[foreign | (quoting & (~book.sound[words] | (self.form["length"][words] < 4)))]
+        limits = self.best[words] + _MARGIN + 3 - CROSSING_COST
+        return self._walk(words, limits, _CROSSED, self._moves(self.channel.crossed))[0]
 
     def unlisted_words(self) -> list[Proposal]:
         """Names, compounds and the words of a language with no dictionary, by their shape."""
         book = self.book
         words = self.words[~book.sound[self.words] & (self.form["length"][self.words] > 3)]
         starts = np.array([-np.log(self.calibration.novelty)])
-        found = walk(
+        found, printed = walk(
             Network.of([book.shapes.automaton()]),
             starts,
             np.zeros(256),
@@ -163,17 +186,10 @@ class _Sources:
             self.best[words] + _MARGIN - 2,
             _UNLISTED,
         )
-        joined = (
-            (reading, self.reads[reading].replace(" ", ""))
-            for reading in self._of_kind(Kind.MERGE).tolist()
-        )
-        return [
-            *zip(words[found.word].tolist(), unpack(found.printed), strict=True),
-            *(proposal for proposal in joined if proposal[1].isalpha()),
-        ]
+        return list(zip(words[found["word"]].tolist(), unpack(printed), strict=True))
 
     def other_cases(self, listed: Sequence[Proposal]) -> Iterator[Proposal]:
-        """The word in its other cases; and where its first letter is misread, the cure in both."""
+        """Other cases of the word, of its best cure, and of those with another first letter."""
         for word in self.words.tolist():
             read = self.reads[word]
             if read.isalpha() and not (read.isupper() and len(read) > 3):
@@ -181,8 +197,10 @@ class _Sources:
                 yield word, read.capitalize()
                 if not read[1:].islower():
                     yield word, read.upper()
+        previous = -1
         for reading, text in listed:
-            if text[:1].lower() != self.reads[reading][:1].lower():
+            best, previous = reading != previous, reading
+            if best or text[:1].lower() != self.reads[reading][:1].lower():
                 yield reading, text[:1].swapcase() + text[1:]
 
     def specks(self) -> Iterator[Proposal]:

@@ -17,13 +17,12 @@ from proofer.engine.channel import Channel
 from proofer.engine.confusions import rules_between
 from proofer.engine.findings import Confusion
 from proofer.engine.glossary import UNLISTED
-from proofer.engine.network import Place
+from proofer.engine.network import FINAL_MARKS, Place
 from proofer.engine.proposals import Choices, propose
 from proofer.engine.weighing import Weights, weigh
 
-_SAMPLE_SIZE = 3000  # distinct doubtful words
-_WALKS = 2
-_ROUNDS_PER_WALK = 2
+_SAMPLE_SIZE = 2500  # distinct doubtful words
+_ROUNDS = 3
 _NEGLIGIBLE = 0.02
 
 
@@ -40,9 +39,9 @@ def calibrate(book: Book, answers: Mapping[int, str]) -> Calibration:
     sample, stands_for = _sample(book, answers)
     estimator = _Estimator(book, stands_for)
     calibration = uncalibrated(book)
-    for turn in range(_WALKS * _ROUNDS_PER_WALK):
+    for turn in range(_ROUNDS):
         channel = Channel(book.glossary.symbols, calibration.rates, calibration.noise)
-        if turn % _ROUNDS_PER_WALK == 0:
+        if turn == 0:
             choices = propose(book, calibration, channel, sample, answers)
         calibration = estimator.estimate(
             choices, weigh(book, calibration, channel, choices, answers)
@@ -118,7 +117,7 @@ class _Estimator:
             chances = self.occurrences(rule.printed) + misread[rule.printed]
             # One word, however frequent, does not make a confusion: it may be a name.
             seen = counts.get(rule, 0) - 0.9 * largest.get(rule, 0)
-            prior = 30 + 0.3 * chances
+            prior = 30 + chances
             expected = min(noise * known.get(rule, 0), max(0.2, known.get(rule, 0)))
             if (rate := (seen + prior * expected) / (chances + prior)) > 2e-6:
                 rates[rule] = rate
@@ -132,7 +131,7 @@ class _Estimator:
         uses = group_sum(np.maximum(used, 0).ravel(), weights.ravel(), len(variants))
         costs = glossary.variant_costs.copy()
         for number, (modern, printed, place) in enumerate(variants):
-            if " " not in printed:
+            if " " not in printed and printed not in FINAL_MARKS:
                 around = {Place.ANYWHERE: "{}", Place.START: " {}"}.get(place, "{} ")
                 chances = self.vocabulary.count(around.format(modern)) + uses[number]
                 costs[number] = -np.log((uses[number] + 0.3) / (chances + 10))

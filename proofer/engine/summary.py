@@ -1,24 +1,30 @@
 """From the probabilities of overlapping edges to findings that a person can read."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from proofer.engine.analysis import Analysis
+from proofer.engine.analysis import TYPICAL_SCORES, Analysis
 from proofer.engine.arrays import Array, group_max, group_sum, offsets_of
 from proofer.engine.features import Evidence
+from proofer.engine.findings import Origin
+from proofer.engine.punctuation import Repair, repairs
 from proofer.engine.tokens import numbered
 
 _MOST_CANDIDATES = 9
+_HALF = re.compile(r"\S+")
+_DELETION_CHANCE = 0.1
 _JOIN_CHANCE = 0.2  # from which several tokens are shown as one finding
 
 
 class _Option(NamedTuple):
     text: str
     chance: float
-    edge: int
+    edge: int  # or -1, for punctuation between words
 
 
 class _Row(NamedTuple):
@@ -34,6 +40,7 @@ def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float =
     """`chance` is by edge, and `keep` by token. Doubts below `slightest` are left out."""
     book, tokens = evidence.book, evidence.book.tokens
     rows = list(_Summary(evidence, chance, keep, slightest).rows())
+    rows = _with_repairs(rows, repairs(tokens.text, book.knowledge.model.gaps))
     start, end, first, size = (
         np.array([getattr(row, name) for row in rows], np.int64)
         for name in ("start", "end", "first", "tokens")
@@ -59,13 +66,33 @@ def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float =
         texts=texts,
         first_candidate=first_candidate,
         replacements=[option.text for option in options],
-        origin=evidence.choices.origin[evidence.edges.choice[edge]].astype(np.int16),
-        scores=evidence.named_scores(edge).astype(np.float16),
+        origin=np.where(
+            edge < 0,
+            Origin.MARK | Origin.MEMORY,
+            evidence.choices.origin[evidence.edges.choice[edge]],
+        ).astype(np.int16),
+        scores=np.where(edge[:, None] < 0, TYPICAL_SCORES, evidence.named_scores(edge)).astype(
+            np.float16
+        ),
         chance=np.array([option.chance for option in options], np.float32),
         keep=np.array([row.keep for row in rows], np.float32),
         best=np.where(np.diff(first_candidate) > 0, first_candidate[:-1], -1),
         word_count=len(tokens),
     )
+
+
+def _with_repairs(rows: list[_Row], found: Iterable[Repair]) -> list[_Row]:
+    """Add the repairs of punctuation. Each displaces lesser doubts, and yields to greater ones."""
+    ends, displaced, added = [row.end for row in rows], set[int](), []
+    for start, end, text, chance, keep in found:
+        low = high = bisect_right(ends, start)
+        while high < len(rows) and rows[high].start < end:
+            high += 1
+        if all(row.keep > 1 - chance for row in rows[low:high]):
+            displaced.update(range(low, high))
+            added.append(_Row(start, end, keep, [_Option(text, chance, -1)], 0, 0))
+    kept = [row for place, row in enumerate(rows) if place not in displaced]
+    return sorted(kept + added, key=lambda row: row.start)
 
 
 class _Summary:
@@ -76,7 +103,10 @@ class _Summary:
         token, edge = self.edges.covered()
         unchanging = group_sum(token, (chance * evidence.unchanging)[edge], len(keep))
         self.keep = np.minimum(keep + unchanging, 1)
-        shown = np.flatnonzero((chance > slightest / 10) & ~self.edges.keeps & ~evidence.unchanging)
+        visible = (chance > slightest / 10) | (self.keep[self.edges.first] < 0.7)
+        # Enter takes the first candidate, which should never be an unlikely deletion.
+        visible &= (self.choices.forms[self.edges.choice, 0] > 0) | (chance > _DELETION_CHANCE)
+        shown = np.flatnonzero(visible & ~self.edges.keeps & ~evidence.unchanging)
         self.shown = shown[np.lexsort((-chance[shown], self.edges.first[shown]))]
         self.bounds = offsets_of(self.edges.first[self.shown], len(keep)).tolist()
         span = self.edges.span[self.shown]
@@ -140,8 +170,7 @@ class _Summary:
             start, end = min(start, best_start), max(end, best_end)
             if not self.replacements[places[0]] and size == 1:
                 start, end = self._with_a_space(first, start, end, done)
-        options: dict[str, _Option] = {}
-        original, spent = text[start:end], keep
+        options = []
         for place in places:
             edge, _, edge_start, edge_end, chance = entries[place]
             replacement = self.replacements[place]
@@ -150,18 +179,8 @@ class _Summary:
             if (edge_start, edge_end) != (start, end):
                 around = text[start:edge_start] + replacement + text[edge_end:end]
                 replacement = around if replacement else around.strip(" ")
-            chance = min(chance, 1 - spent)
-            spent += chance
-            if replacement == original:
-                keep += chance
-            elif replacement in options:
-                options[replacement] = options[replacement]._replace(
-                    chance=options[replacement].chance + chance
-                )
-            else:
-                options[replacement] = _Option(replacement, chance, edge)
-        ranked = sorted(options.values(), key=lambda option: -option.chance)[:_MOST_CANDIDATES]
-        return _Row(start, end, keep, ranked, first, size)
+            options.append(_Option(replacement, chance, edge))
+        return _Row(start, end, *_merged(options, text[start:end], keep), first, size)
 
     def _with_a_space(self, token: int, start: int, end: int, done: int) -> tuple[int, int]:
         """A speck that stands alone takes one of its spaces with it."""
@@ -173,19 +192,30 @@ class _Summary:
         return start, end
 
     def _halves(self, row: _Row) -> Iterator[_Row]:
-        """A word broken across two files is judged whole and repaired in each."""
-        pieces = _GAP.split(self.text[row.start : row.end], 1)
-        bounds = (row.start, row.start + len(pieces[0])), (row.end - len(pieces[1]), row.end)
-        for half, (start, end) in enumerate(bounds):
-            chances: dict[str, _Option] = {}
-            for option in row.options:
-                text = _GAP.split(option.text, 1)[half]
-                earlier = chances.get(text, option._replace(text=text, chance=0))
-                chances[text] = earlier._replace(chance=earlier.chance + option.chance)
-            unchanged = chances.pop(pieces[half], None)
-            ranked = sorted(chances.values(), key=lambda option: -option.chance)
-            keep = row.keep + (unchanged.chance if unchanged else 0)
-            yield _Row(start, end, keep, ranked, row.first, row.tokens)
+        """A word broken across files is judged whole and repaired in each."""
+        halves = list(_HALF.finditer(self.text, row.start, row.end))
+        divided = [(option, _HALF.findall(option.text)) for option in row.options]
+        for place, half in enumerate(halves):
+            options = (
+                option._replace(text=texts[place])
+                for option, texts in divided
+                if len(texts) == len(halves)
+            )
+            keep, ranked = _merged(options, half[0], row.keep)
+            yield _Row(*half.span(), keep, ranked, row.first, row.tokens)
 
 
-_GAP = re.compile(r"\s+")
+def _merged(options: Iterable[_Option], original: str, keep: float) -> tuple[float, list[_Option]]:
+    """Pool the options that write the same text. Those that change nothing count as keeping."""
+    pooled: dict[str, _Option] = {}
+    left = 1 - keep
+    for text, chance, edge in options:
+        chance = min(chance, left)
+        left -= chance
+        if text == original:
+            keep += chance
+        elif text in pooled:
+            pooled[text] = pooled[text]._replace(chance=pooled[text].chance + chance)
+        else:
+            pooled[text] = _Option(text, chance, edge)
+    return keep, sorted(pooled.values(), key=attrgetter("chance"), reverse=True)[:_MOST_CANDIDATES]

@@ -57,7 +57,8 @@ def _shape(chunk: str) -> Shape:
 
 def core(chunk: str) -> str:
     """The plain form of a chunk without its outer punctuation."""
-    return _shape(chunk).word
+    found = _CORE.search(chunk)
+    return plain(found[0] if found else chunk)
 
 
 def words_of(text: str) -> str:

@@ -15,18 +15,19 @@ from rapidfuzz.distance import Levenshtein
 from threadpoolctl import threadpool_limits
 
 from proofer.document import Document
-from proofer.engine import ranker
+from proofer.engine.adaptation import adapt
 from proofer.engine.alignment import align
-from proofer.engine.analysis import DEFAULT_THRESHOLD
 from proofer.engine.book import Book
 from proofer.engine.confusions import Tally
 from proofer.engine.corpus import Corpus
 from proofer.engine.corrector import Engine, gather_evidence
+from proofer.engine.examples import Examples
 from proofer.engine.findings import Lesson, Pair
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.model import Model
+from proofer.engine.network import FINAL_MARKS
 from proofer.engine.priors import Priors
-from proofer.engine.ranker import Examples
+from proofer.engine.punctuation import count_gaps
 from proofer.engine.self_calibration import calibrate
 from proofer.engine.tokens import LONGEST_WORD, Tokens, words_of
 from proofer.engine.truth import Truth, examples_of
@@ -63,9 +64,8 @@ def train(
             stride = 1 + counted[number].corpus.words.total() // _MOST_WORDS_A_FOLD
             parts.append(examples_from(replace(knowledge, model=others), fold[::stride]))
         progress("Learning", len(folds) / (len(folds) + 1))
-        examples = Examples.join(parts)
-        parameters = ranker.refit(knowledge.ranker, examples)
-        return replace(model, ranker=parameters, threshold=DEFAULT_THRESHOLD)
+        parameters, threshold = adapt(knowledge.ranker, Examples.join(parts))
+    return replace(model, ranker=parameters, threshold=threshold)
 
 
 def examples_from(
@@ -91,8 +91,9 @@ def counts_from(pairs: Sequence[Pair], language: str) -> Model:
         if Levenshtein.distance(read, printed) <= 1 + max(len(printed), 2) * 0.6 and printed:
             tally.add(read, printed, count)
         if read != printed:
-            corrections[read, printed] = count
-    return Model(language, tally, corrections, Corpus.of(truths))
+            corrections[read.replace(" ", ""), printed] += count
+    tally.printed.update({mark: sum(text.count(mark) for text in truths) for mark in FINAL_MARKS})
+    return Model(language, tally, corrections, count_gaps(pairs), Corpus.of(truths))
 
 
 def combined(models: Sequence[Model]) -> Model:
@@ -102,6 +103,7 @@ def combined(models: Sequence[Model]) -> Model:
         total.tally.confusions.update(model.tally.confusions)
         total.tally.printed.update(model.tally.printed)
         total.corrections.update(model.corrections)
+        total.gaps.update(model.gaps)
     return total
 
 

@@ -9,10 +9,11 @@ from rapidfuzz.distance import Levenshtein
 
 from proofer.document import Edit, apply_edits
 from proofer.engine.arrays import Array, expand, group_max, group_sum
+from proofer.engine.examples import Examples
 from proofer.engine.features import Evidence
 from proofer.engine.findings import Lesson
 from proofer.engine.lattice import Kind
-from proofer.engine.ranker import Examples
+from proofer.engine.network import FINAL_MARKS
 from proofer.engine.tokens import Tokens, words_of
 from proofer.engine.typesetting import plain
 from proofer.engine.witnesses import matches
@@ -70,9 +71,21 @@ class Truth:
     def readings(self) -> Iterator[tuple[str, str]]:
         """What was read and what was printed, for each group whose truth is known."""
         firsts, sizes = self.bounds[:-1].tolist(), np.diff(self.bounds).tolist()
-        for first, size, printed in zip(firsts, sizes, self.words, strict=True):
-            if self.known[first] and not (size > 1 and self.tokens.lines_after[first]):
-                yield self.tokens.joined(first, size), printed
+        tokens = self.tokens
+        for first, size, printed, chunk in zip(firsts, sizes, self.words, self.chunks, strict=True):
+            if not self.known[first] or (size > 1 and tokens.lines_after[first]):
+                continue
+            read = tokens.joined(first, size)
+            if size == 1 and read != printed:
+                if tokens.oddness[first] and len(printed) > len(read):
+                    read = plain(tokens.text[tokens.wide_start[first] : tokens.wide_end[first]])
+                elif (
+                    chunk.endswith(FINAL_MARKS)
+                    and not tokens.mark[first]
+                    and read[:-1].endswith(printed[-2:])
+                ):
+                    printed += chunk[-1]
+            yield read, printed
 
     def answers(self, doubtful: Array) -> dict[int, str]:
         """The commonest truth of each of the `doubtful` distinct words."""
@@ -110,6 +123,7 @@ def examples_of(evidence: Evidence, truth: Truth, scored: Array) -> Examples:
         evidence.features(chosen).astype(np.float16),
         first - starts[stretch[first]],
         edges.tokens[chosen],
+        ~(edges.keeps | evidence.unchanging)[chosen],
         allowed[chosen],
         keep_allowed[expand(starts[useful], sizes[useful])[0]],
         np.bincount(stretch[first], minlength=len(starts))[useful],
@@ -140,9 +154,8 @@ def _right_edges(evidence: Evidence, truth: Truth, judged: Array) -> Array:
     right &= truth.known[edges.first]
 
     # Where several edges give the right word, the one with the best punctuation is right.
-    marked = np.isin(edges.first, edges.first[right & np.isin(edges.kind, [Kind.WIDE, Kind.MARK])])
-    bare = np.array([not word for word in truth.words], np.bool_)[group]
-    rivals = np.flatnonzero(right & (marked | bare) & (edges.tokens == 1) & whole)
+    single = right & (edges.tokens == 1) & whole
+    rivals = np.flatnonzero(single & (np.bincount(edges.first, single)[edges.first] > 1))
     faults = np.zeros(len(rivals))
     for place, edge in enumerate(rivals.tolist()):
         token, span = edges.first[edge], edges.span[edge]

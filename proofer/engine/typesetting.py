@@ -20,11 +20,12 @@ _PLAIN = str.maketrans(
     | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 )
 SPECIAL_CODE_POINTS = [*_PLAIN, *range(0x300, 0x370), ord("\n")]
+_MAY_DIFFER = re.compile(r"[^!-~À-ž\u0400-\u0481 ]|- ")
 _SMALL_E = str.maketrans({"ä": "a\u0364", "ö": "o\u0364", "ü": "u\u0364"})
 
 
 def plain(text: str) -> str:
-    if text.isalpha() and text.isascii():
+    if not _MAY_DIFFER.search(text):
         return text
     joined = BREAK.sub("", text).translate(_PLAIN)
     return unicodedata.normalize("NFC", joined).replace("\u0301", "")
@@ -65,7 +66,7 @@ class Typeface:
             )
         read = plain(original)
         if read == original and (
-            self.ordinary or corrected.isalpha() and corrected.isascii() and not self.long_s
+            self.ordinary or (corrected.isalpha() and corrected.isascii() and not self.long_s)
         ):
             return corrected
         pieces = [self._written(corrected, place) for place in range(len(corrected))]
@@ -93,6 +94,8 @@ class Typeface:
         first, second = corrected[:cut], corrected[cut:]
         if first.endswith(" ") or second.startswith(" "):
             gap = gap.lstrip(HYPHENS)
+        elif gap == "- " and (first.endswith("-") or second.startswith("-")):
+            gap = "-"
         return self.set(head, first.rstrip("- ")) + gap + self.set(tail, second.lstrip("- "))
 
     def _written(self, word: str, place: int) -> str:

@@ -13,15 +13,17 @@ import numpy as np
 from proofer.engine.arrays import Array, group_max, group_sum, offsets_of
 from proofer.engine.book import Book
 from proofer.engine.calibration import Calibration
-from proofer.engine.channel import Channel
+from proofer.engine.channel import CROSSING_COST, Channel
 from proofer.engine.findings import Origin
 from proofer.engine.glossary import Case
 from proofer.engine.languages import CAPITAL, LOWER
 from proofer.engine.lattice import Kind
+from proofer.engine.network import FINAL_MARKS
 from proofer.engine.proposals import Choices
 from proofer.engine.strings import pack
 
 _ROUNDS = 3
+_FINAL_MARK_COST = 3.0
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,10 @@ def weigh(
     key, present = glossary["key"][forms], forms > 0
     as_read = choices.origin & Origin.READ > 0
     same_word = is_token & (key[:, 0] == glossary["key"][book.form][word]) & ~present[:, 1]
+    sibling = np.unique(reading * len(glossary.keys) + key[:, 0], return_inverse=True)[1]
     answered = np.isin(reading, list(answers))
 
-    listed_costs = _listed_costs(book, calibration)[forms]
+    listed_costs = glossary.listed_costs(calibration)[forms]
     listed = (1 - book.local_share) * np.exp(-listed_costs)
     taught = glossary["taught"][forms]
     title = _title_shares(book, forms, np.where(same_word, book.form[word], 0))
@@ -100,7 +103,11 @@ def weigh(
         kept = group_sum(word, posterior * same_word, words)[word]
         # A word's repeats count for it only once it has been believed without them.
         repeats_count = book.sound[word] | (turn > 0)
-        own = np.where(same_word, kept * np.where(repeats_count, 1, occurrences), expected)
+        own = np.where(
+            same_word,
+            kept * np.where(repeats_count, 1, occurrences),
+            group_sum(sibling, expected, len(sibling))[sibling],
+        )
         local_counts = np.maximum(counts[key] - own[:, None], 0) * present
         probability = listed + novel + book.local_share * (local_counts + taught) / size + 1e-60
         word_costs = -np.log(probability) * present
@@ -128,23 +135,24 @@ def weigh(
 def misreading_costs(book: Book, channel: Channel, choices: Choices) -> Array:
     printed = pack(choices.text)
     costs = channel.cost(book.packed_reads, choices.reading, printed)
+    cyrillic = book.glossary["cyrillic"][choices.forms[:, 0]] > 0
+    if (
+        len(rows := np.flatnonzero(cyrillic != book.cyrillic_reads[choices.reading]))
+        and book.two_scripts
+    ):
+        texts = pack([choices.text[row] for row in rows.tolist()])
+        crossed = channel.crossed.cost(book.packed_reads, choices.reading[rows], texts)
+        costs[rows] = np.minimum(costs[rows], crossed + CROSSING_COST)
+
+    ends = printed.chars[np.maximum(printed.offsets[1:] - 1, 0)] if len(printed.chars) else 0
+    costs += (
+        _FINAL_MARK_COST
+        * np.isin(ends, [*map(ord, FINAL_MARKS)])
+        * (book.lattice.kind[choices.reading] != Kind.MARK)
+    )
     # Dirt is read as any few characters, which the confusions would price too dearly.
-    speck = 5 + 2.5 * np.diff(book.packed_reads.offsets)[choices.reading] - np.log(channel.noise)
+    speck = 8 + 2.5 * np.diff(book.packed_reads.offsets)[choices.reading] - np.log(channel.noise)
     return np.where(np.diff(printed.offsets) == 0, speck, costs)
-
-
-def _listed_costs(book: Book, calibration: Calibration) -> Array:
-    """By glossary row: its cost in the dictionaries, under this book's spelling and languages."""
-    glossary = book.glossary
-    costs = (
-        glossary["cost"]
-        + np.append(calibration.source_costs, 0)[glossary["source"]]
-        + np.append(calibration.variant_costs, 0)[glossary["variants"]].sum(axis=1)
-    )
-    costs = np.where(glossary["number"], 5 + 1.5 * glossary["length"], costs)
-    return np.where(
-        glossary["letters"] + glossary["digits"] == 0, 1 + 7 * glossary["length"], costs
-    )
 
 
 def _title_shares(book: Book, forms: Array, own_form: Array) -> Array:
