@@ -1,6 +1,7 @@
 """Rewrite dictionaries as files: one `source<TAB>replacement` a line, every character literal."""
 
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 
 from proofer import formats
@@ -43,6 +44,14 @@ def parse_rules(text: str) -> dict[str, str]:
     if not rules:
         raise ProoferError("there are no rules. Write one source<TAB>replacement a line.")
     return rules
+
+
+def quoting_notice(rules: Mapping[str, str]) -> str | None:
+    """A warning if a cell may have been put in quotation marks by a spreadsheet."""
+    for cell in chain.from_iterable(rules.items()):
+        if len(cell) > 2 and cell[0] == cell[-1] == '"':
+            return f"The quotation marks in {cell[:40]} count as text. Remove any that should not."
+    return None
 
 
 def write_rules(path: Path, rules: Mapping[str, str]) -> None:

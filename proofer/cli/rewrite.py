@@ -20,9 +20,10 @@ def command(rules: Path, inputs: tuple[Path, ...], out: Path, encoding: str | No
     wins, and then the longest. Rules match inside words too.
     """
     from proofer.collection.run import Run
-    from proofer.rules import read_rules
+    from proofer.rules import quoting_notice, read_rules
 
     table, run = read_rules(rules), Run(inputs, out, also_read=[rules])
+    run.report.notices += filter(None, [quoting_notice(table)])
 
     from proofer.collection.rewriting import rewrite
     from proofer.engine.rewriting import Rewriter

@@ -69,7 +69,7 @@ class _Dispatcher:
         self._collect(until=lambda: not self.running)
 
     def _is_current(self, result: Result) -> bool:
-        return not result.language or result.fingerprint == self.fingerprint(result.language)
+        return all(self.fingerprint(language) == used for language, used in result.engines.items())
 
     def _collect(self, until: Callable[[], bool]) -> None:
         while not until():

@@ -32,7 +32,7 @@ def part_count(size: float) -> int:
 
 
 def group_files(files: Iterable[Path], encoding: str | None) -> Iterator[tuple[list[Path], bool]]:
-    """Runs of consecutive files, and whether the run is one file that has to be cut."""
+    """Runs of consecutive files, and whether the run is one file that may have to be cut."""
     sizes = _estimate_sizes({path: size_of(path) for path in files}, encoding)
     total = sum(size for size in sizes.values() if part_count(size) == 1)
     share = total / part_count(total) or 1
@@ -54,13 +54,14 @@ def group_files(files: Iterable[Path], encoding: str | None) -> Iterator[tuple[l
 
 def _estimate_sizes(sizes: dict[Path, int], encoding: str | None) -> dict[Path, float]:
     """Each file's characters, judged by the largest file of its kind that can be read."""
+    if len(sizes) == 1 or part_count(sum(sizes.values())) == 1:
+        return dict(sizes)
     densities: dict[str, float] = {}
-    if part_count(sum(sizes.values())) > 1:
-        for path in sorted(sizes, key=sizes.__getitem__, reverse=True):
-            if sizes[path] and path.suffix not in densities:
-                with suppress(ProoferError):
-                    characters = len(formats.read(path, encoding=encoding).text)
-                    densities[path.suffix] = max(characters / sizes[path], _LEAST_DENSITY)
+    for path in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        if sizes[path] and path.suffix not in densities:
+            with suppress(ProoferError):
+                characters = len(formats.read(path, encoding=encoding).text)
+                densities[path.suffix] = max(characters / sizes[path], _LEAST_DENSITY)
     return {path: size * densities.get(path.suffix, _LEAST_DENSITY) for path, size in sizes.items()}
 
 

@@ -10,9 +10,13 @@ from proofer import formats
 from proofer.collection import parts
 from proofer.collection.journal import Journal
 from proofer.collection.run import Run
-from proofer.collection.tasks import File, Result, Settings, correct_files, correct_stretch
+from proofer.collection.tasks import File, Result, Settings, correct_files, correct_stretch, shifted
 from proofer.collection.workers import Task
 from proofer.document import Document, Edit
+
+# Sharing a long file out means parsing it here, which many would turn into a bottleneck. So one
+# that is less than this share of the run goes whole to a worker, which cuts it in the same way.
+_LARGE_SHARE = 1 / 32
 
 
 class Part(NamedTuple):
@@ -35,7 +39,7 @@ class Planner:
                 for path in paths:
                     with self.run.attempt():
                         files.append(self._load(path, book[path]))
-                if files and is_long:
+                if files and is_long and len(files[0].data) > _LARGE_SHARE * self.run.size:
                     with self.run.attempt():
                         yield from self._stretches(files[0])
                 elif files:
@@ -68,9 +72,7 @@ class Planner:
         recalls: list[bool] = []
 
         def deliver(offset: int, result: Result, recalled: bool) -> None:
-            edits.extend(
-                Edit(start + offset, end + offset, new) for start, end, new in result.edits
-            )
+            edits.extend(shifted(result.edits, offset))
             recalls.append(recalled)
             if len(recalls) == count:
                 with self.run.attempt():

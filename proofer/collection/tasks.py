@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from proofer import formats
+from proofer.collection.parts import cut, part_count
 from proofer.document import Document, Edit
 from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
@@ -51,8 +52,7 @@ class File(NamedTuple):
 class Result(NamedTuple):
     """What became of a part, in types that JSON keeps."""
 
-    language: str  # empty if no file could be read
-    fingerprint: str  # the engine's
+    engines: dict[str, str]  # the fingerprints of those used, by language
     edit_count: int
     edits: list[Edit]  # of a stretch; whole files come back written
     checksums: dict[str, dict[str, str]]  # of the outputs, by their file's name and their own
@@ -65,8 +65,8 @@ Outcome = tuple[Result, dict[str, bytes]]
 
 
 def correct_files(settings: Settings, files: list[File], progress: Progress = unwatched) -> Outcome:
-    result = Result("", "", 0, [], {}, [], [])
-    documents, readable, contents = [], [], {}
+    result = Result({}, 0, [], {}, [], [])
+    documents, readable = [], []
     for file in files:
         try:
             documents.append(formats.read(file.path, file.data, settings.encoding))
@@ -76,7 +76,15 @@ def correct_files(settings: Settings, files: list[File], progress: Progress = un
     if not readable:
         return result, {}
 
-    engine, found = _analyse(settings, documents, [file.second for file in readable], progress)
+    seconds = [file.second for file in readable]
+    if len(documents) == 1 and part_count(len(documents[0].text)) > 1:
+        found: list[list[Edit]] = [[]]
+        for offset, stretch, second in cut(documents[0], seconds[0]):
+            (edits,) = _analyse(settings, [stretch], [second], result.engines, progress)
+            found[0] += shifted(edits, offset)
+    else:
+        found = _analyse(settings, documents, seconds, result.engines, progress)
+    contents: dict[str, bytes] = {}
     edit_count = 0
     for file, document, edits in zip(readable, documents, found, strict=True):
         try:
@@ -88,16 +96,19 @@ def correct_files(settings: Settings, files: list[File], progress: Progress = un
         edit_count += len(edits)
         result.checksums[file.name] = {name: checksum(data) for name, data in outputs.items()}
         result.notices.extend(filter(None, [formats.encoding_notice(document, edits)]))
-    return result._replace(
-        language=engine.language, fingerprint=engine.fingerprint, edit_count=edit_count
-    ), contents
+    return result._replace(edit_count=edit_count), contents
 
 
 def correct_stretch(
     settings: Settings, stretch: Document, second: str | None, progress: Progress = unwatched
 ) -> Outcome:
-    engine, (edits,) = _analyse(settings, [stretch], [second], progress)
-    return Result(engine.language, engine.fingerprint, len(edits), edits, {}, [], []), {}
+    engines: dict[str, str] = {}
+    (edits,) = _analyse(settings, [stretch], [second], engines, progress)
+    return Result(engines, len(edits), edits, {}, [], []), {}
+
+
+def shifted(edits: list[Edit], offset: int) -> list[Edit]:
+    return [Edit(start + offset, end + offset, text) for start, end, text in edits]
 
 
 def checksum(data: bytes) -> str:
@@ -105,12 +116,18 @@ def checksum(data: bytes) -> str:
 
 
 def _analyse(
-    settings: Settings, documents: list[Document], seconds: list[str | None], progress: Progress
-) -> tuple["Engine", list[list[Edit]]]:
+    settings: Settings,
+    documents: list[Document],
+    seconds: list[str | None],
+    engines: dict[str, str],
+    progress: Progress,
+) -> list[list[Edit]]:
+    """Each document's edits. The engine that found them is noted in `engines`."""
     from proofer.engine.languages import detect_language
 
     language = settings.language or detect_language("\n".join(page.text for page in documents))
     engine = settings.engine(language, progress)
     engine.progress = lambda _, done: progress(CORRECTING, done)
     analysis = engine.analyse(documents, seconds).tuned(settings.threshold)
-    return engine, [analysis.edits(number) for number in range(len(documents))]
+    engines[language] = engine.fingerprint
+    return [analysis.edits(number) for number in range(len(documents))]

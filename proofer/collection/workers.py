@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from queue import LifoQueue
 from typing import Protocol
@@ -122,14 +123,14 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         try:
-            from distributed import Client
+            distributed = import_module("distributed")
         except ImportError:
             raise ProoferError(
                 "--scheduler needs Dask. Install it with `pip install 'ocr-proofer[dask]'`."
             ) from None
         self._address = address
         try:
-            self._client = Client(address, timeout=10, set_as_default=False)
+            self._client = distributed.Client(address, timeout=10, set_as_default=False)
         except (OSError, ValueError):
             raise ProoferError(
                 f"no Dask scheduler answers at {address}. Start one, and give tcp://HOST:PORT."

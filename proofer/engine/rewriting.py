@@ -115,9 +115,9 @@ def _grow(sources: Array, offsets: Array, states: Array, outputs: Array, ranges:
     ranges[0, 1] = len(offsets) - 1  # the rules that begin with each state
     parent, count, cells = 0, 1, 1
     while parent < count:
-        rule, depth = np.int64(ranges[parent, 0]), states[parent, _DEPTH]
+        rule, depth = int(ranges[parent, 0]), states[parent, _DEPTH]
         while rule < ranges[parent, 1]:
-            byte, first = np.int64(sources[offsets[rule] + depth]), rule
+            byte, first = int(sources[offsets[rule] + depth]), rule
             while rule < ranges[parent, 1] and sources[offsets[rule] + depth] == byte:
                 rule += 1
             whole = offsets[first + 1] - offsets[first] == depth + 1
@@ -180,10 +180,10 @@ def _transduce(
     states, outputs, columns, table = transducer
     count = 0
     for place in range(start, end):
-        byte = np.int64(text[np.uint64(place)]) if place < len(text) else _END
+        byte = int(text[np.uint64(place)]) if place < len(text) else _END
         while True:
             if state < len(table) and byte != _END:
-                onward = np.int64(table[np.uint64(state), columns[np.uint64(byte)]])
+                onward = int(table[np.uint64(state), columns[np.uint64(byte)]])
                 if onward >= 0:
                     break
             else:
@@ -196,7 +196,7 @@ def _transduce(
                 matches[0, before + outputs[cell, _LENGTH]] = origin + outputs[cell, _OFFSET]
                 matches[1, before + outputs[cell, _LENGTH]] = outputs[cell, _RULE]
                 cell = outputs[cell, _PREVIOUS]
-            state = np.int64(states[state, _FAILURE])
+            state = int(states[state, _FAILURE])
         state = onward
     return state, count
 

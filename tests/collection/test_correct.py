@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from proofer import demo, formats
-from proofer.collection import parts
+from proofer.collection import parts, planning
 from proofer.collection.run import UNFINISHED
 from proofer.document import apply_edits
 from proofer.engine.corrector import Engine
@@ -74,9 +74,11 @@ def test_markup_comes_out_as_markup(proofer, tmp_path):
     assert after.format == "hocr" and after.text != before.text
 
 
+@pytest.mark.parametrize("share", [0, 1], ids=["shared out", "on one worker"])
 def test_a_long_file_is_corrected_in_parts(
-    correct, plant, page, tree, tmp_path, monkeypatch, analysed
+    correct, plant, page, tree, tmp_path, monkeypatch, analysed, share
 ):
+    monkeypatch.setattr(planning, "_LARGE_SHARE", share)
     monkeypatch.setattr(parts, "PART_SIZE", 4000)
     text = "".join(map(page, range(10, 22)))
     plant(tree, {"c/long.txt": text.replace("\n", "\r\n")})
@@ -88,6 +90,20 @@ def test_a_long_file_is_corrected_in_parts(
     apart = b"".join((tmp_path / "apart" / book / "long.txt").read_bytes() for book in "cd")
     assert apart != text.encode()
     assert (tmp_path / "out/c/long.txt").read_bytes() == apart.replace(b"\n", b"\r\n")
+
+
+def test_a_long_file_resumes_midway(proofer, plant, page, tmp_path, monkeypatch, analysed):
+    monkeypatch.setattr(parts, "PART_SIZE", 1000)
+    plant(tmp_path, {"long.txt": "".join(map(page, range(4)))})
+    command = ["correct", tmp_path / "long.txt", "--out"]
+    analysed.faults["Chapter 3"] = KeyboardInterrupt()
+    proofer(*command, tmp_path / "out")
+    assert len(analysed) == 1 and not (tmp_path / "out/long.txt").exists()
+    analysed.faults.clear()
+    proofer(*command, tmp_path / "out")
+    assert len(analysed) == 2
+    proofer(*command, tmp_path / "fresh")
+    assert (tmp_path / "out/long.txt").read_bytes() == (tmp_path / "fresh/long.txt").read_bytes()
 
 
 def test_bad_files_and_a_failing_part_do_not_stop_the_rest(
@@ -128,7 +144,7 @@ def test_nothing_stale_is_taken_over(
         case "output":
             plant(tmp_path, {"out/a/2.txt": "tampered with"})
         case "journal":
-            next((tmp_path / "out" / UNFINISHED).glob("*.json")).write_text('{"language": "e')
+            next((tmp_path / "out" / UNFINISHED).glob("*.json")).write_text('{"engines": {"e')
         case "option":
             options += ["--threshold", "0.99"]
         case "model":

@@ -30,9 +30,9 @@ def test_a_book_is_halved_evenly_and_markup_does_not_count(plant, tmp_path):
     plant(tmp_path / "text", {f"{n}.txt": "x" * 100 for n in range(50)})
     groups = parts.group_files(formats.find_files([tmp_path / "text"]), None)
     assert [len(paths) for paths, _ in groups] == [25, 25]
-    page = demo.FOLDER / "page-1.hocr"
-    assert page.stat().st_size > 4000
-    assert list(parts.group_files([page], None)) == [([page], False)]
+    pages = [demo.FOLDER / "page-1.hocr", tmp_path / "text/1.txt"]
+    assert pages[0].stat().st_size > 4000
+    assert list(parts.group_files(pages, None)) == [(pages, False)]
 
 
 def test_a_long_text_is_cut_between_sentences_with_its_second_reading(page):

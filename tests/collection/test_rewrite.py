@@ -52,6 +52,12 @@ def test_a_replacement_that_the_encoding_lacks_is_announced(rewrite, plant, tmp_
     assert (tmp_path / "out/a.txt").read_text("utf-8") == "буква ѣ"
 
 
+def test_cells_that_a_spreadsheet_may_have_quoted_are_pointed_out(proofer, plant, tmp_path):
+    plant(tmp_path, {"rules.tsv": '. which\t", which"', "a.txt": "text"})
+    result = proofer("rewrite", tmp_path / "rules.tsv", tmp_path / "a.txt", "--out", tmp_path / "o")
+    assert '", which" count as text' in result.stderr
+
+
 def test_markup_has_only_its_text_rewritten(proofer, plant, tmp_path):
     plant(tmp_path, {"rules.tsv": "bbox\tx\nspan\tx\nthe\t<&>\n"})
     source = demo.FOLDER / "page-1.hocr"
