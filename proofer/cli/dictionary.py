@@ -226,7 +226,7 @@ def crawl(
 ) -> None:
     """Add the text of web pages, and of those they link to on the same site.
 
-    This is the one command that uses the network. It obeys robots.txt.
+    It obeys robots.txt, and sends nothing of your text.
     """
     from proofer.vocabulary import crawling, fetching, importing
 

@@ -1,4 +1,4 @@
-"""Polite and bounded requests. This is the only code in proofer that opens a connection."""
+"""Polite and bounded requests. No other code in proofer reads the web."""
 
 import time
 from concurrent.futures import Future
