@@ -37,7 +37,7 @@ def stakes_of(analysis: Analysis) -> Stakes:
     offered = group_sum(rows, chance, len(analysis))
     unknown = np.maximum(analysis.doubt - offered, 1e-6)
     expected = group_sum(rows, chance * errors, len(analysis))
-    expected += unknown * (looks + ERRORS_A_LETTER * letters)
+    expected += unknown * np.where(letters, looks + ERRORS_A_LETTER * letters, PUNCTUATION_ERROR)
     return Stakes(looks, (expected / (offered + unknown)).astype(np.float32))
 
 
