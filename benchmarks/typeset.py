@@ -1,4 +1,7 @@
-"""Sets words of known class as degraded line images, for training and testing Calamari."""
+"""Sets words of known class as degraded line images, for training and testing Calamari.
+
+Needs the fonts of Debian's fonts-dejavu.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
