@@ -121,12 +121,12 @@ def write_book(folder: Path, words: int) -> Path:
 
 
 def decide_until_retraining(book: Path, least: int) -> int:
-    """Keep words all through the book, and stop one decision short of the next retraining."""
+    """Keep right words all through the book, and stop one decision short of the next retraining."""
     with open_project([book], background=True) as project:
 
         def words() -> Iterator[tuple[int, int, int, str]]:
             for position, document in enumerate(project.documents):
-                for match in list(re.finditer(r"\w+", document.text))[::35]:
+                for match in list(re.finditer(r"(?<= )the(?= )", document.text))[::2]:
                     yield position, *match.span(), match[0]
 
         for word in words():

@@ -1,4 +1,4 @@
-"""What the app remembers between sittings: the theme, the keyboard and recent projects."""
+"""What the app remembers between sittings: a few choices, and the recent projects."""
 
 import json
 from contextlib import suppress

@@ -111,8 +111,8 @@ class SampleScreen(ProjectScreen):
         Command("open_scan", "v", "Open the scan of the line outside the terminal"),
     )
     DEFAULT_CSS = """
-    SampleScreen > #passage { height: 1fr; padding: 1 2; }
-    SampleScreen > #estimate { height: 3; padding: 1 2; background: $surface; }
+    SampleScreen > #passage { height: 9; padding: 1 2 0 2; }
+    SampleScreen > #estimate { height: 1fr; padding: 1 2; }
     """
 
     def __init__(self, sitting: Sitting) -> None:

@@ -2,6 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from time import monotonic
 from typing import Literal
 
 from textual.app import ComposeResult
@@ -35,11 +38,15 @@ class ReadingScreen(ProjectScreen):
         super().__init__(Sitting(project, self.go_near))
         self.item: Item | None = None
         self.place = project.pages()[0]._replace(end=0)  # stays put when there is no item
-        self.order: Order = "useful"
+        self.order: Order = "reading" if recall("order") == "reading" else "useful"
         self.wandered = False  # the person, not the queue, chose the cursor's place
         self.waiting = True
+        self._opened = monotonic()
         self.held: list[str] = []
         self.sought = ""
+        self._matches = lru_cache(1)(
+            lambda text, revision: concordance.find(project, text, ignore_case=text.islower())
+        )
         self.logged = project.log.last_id  # the last event that `item` takes into account
         self.seen = -1  # the revision that the status line shows
         picks = next(command for command in self.commands if command.name == "pick")
@@ -101,12 +108,14 @@ class ReadingScreen(ProjectScreen):
                 self.panel.show(self._notice())
 
     def _begin(self) -> None:
+        bookmark = self.project.bookmark
         if self.item:  # the person has moved the cursor already
-            return self.redraw() if self.field.done else self.reload()
-        self.place = (bookmark := self.project.bookmark) or self.place
-        if bookmark and self.project.item(bookmark).state not in DECIDED:
-            return self.return_to(bookmark)
-        return self.advance()
+            self.redraw()
+        elif bookmark and self.project.item(bookmark).state not in DECIDED:
+            self.return_to(bookmark)
+        else:
+            self.place = bookmark or self.place
+            self.advance()
 
     async def press(self, key: str) -> bool:
         """Answers typed before there is a question wait for it, and so does all that follows."""
@@ -206,8 +215,13 @@ class ReadingScreen(ProjectScreen):
                 lines += [styled(("Esc", KEY), " forgets them.")]
             else:
                 lines += [styled(("You can read meanwhile.", MUTED))]
+            if (seconds := int(monotonic() - self._opened)) > 2:
+                wait = f"{seconds} s so far. The first run with a language takes the longest."
+                lines += [styled(), *styled((wait, MUTED)).wrap(width or 1)]
             return Content("\n").join(lines)
         headline = "No flags are left." if self.project.ready else "The engine has stopped."
+        if self.project.starting:
+            headline = "Still reading the book…"
         steps = {}
         if self.project.step(None):
             headline, steps = "Learning found more flags.", {"next": "go to the first"}
@@ -239,12 +253,16 @@ class ReadingScreen(ProjectScreen):
 
     def action_order(self) -> None:
         self.order = "reading" if self.order == "useful" else "useful"
+        remember("order", self.order)
         self._draw_heading()
         following = "in reading order" if self.order == "reading" else "most useful first"
         self.say(f"Flags now come {following}.")
 
     def action_right(self) -> None:
-        self.go_to(self.project.word_after(self.place)) if self.item else self.go_near(self.place)
+        if self.item:
+            self.go_to(self.project.word_after(self.place))
+        else:
+            self.go_near(self.place)
 
     def action_left(self) -> None:
         self.go_to(self.project.word_before(self.place))
@@ -285,11 +303,11 @@ class ReadingScreen(ProjectScreen):
 
     def _go_to_page(self, typed: str) -> None:
         pages, names, typed = self.book.pages, self.project.names, typed.strip()
-        if typed.isdecimal() and 1 <= int(typed[:12]) <= len(pages):
-            self.go_near(pages[int(typed[:12]) - 1])
-        elif page := next((page for page in pages if typed in names[page.document]), None):
-            self.go_near(page) if typed else None
-        else:
+        numbered = {str(number): page for number, page in enumerate(pages, 1)}
+        named = (page for page in pages if typed and typed in names[page.document])
+        if page := numbered.get(typed) or next(named, None):
+            self.go_near(page)
+        elif typed:
             self.say(f"There is no page {typed}.")
 
     def action_search(self) -> None:
@@ -302,8 +320,7 @@ class ReadingScreen(ProjectScreen):
         self.sought = text or self.sought
         if not self.sought:
             return
-        hits = concordance.find(self.project, self.sought, ignore_case=self.sought.islower())
-        if not hits:
+        if not (hits := self._matches(self.sought, self.project.revision)):
             self.say(f"“{self.sought}” is not in the book.")
             return
         index = bisect_right(hits, self.place[:2], key=lambda hit: hit.span[:2]) % len(hits)
@@ -313,5 +330,6 @@ class ReadingScreen(ProjectScreen):
 
     def leave(self) -> None:
         """Remember the place, for the next sitting."""
-        if self.item:
-            self.project.bookmark = self.item.span
+        with suppress(ProoferError):  # without it, the place is that of the last decision
+            if self.item:
+                self.project.bookmark = self.item.span

@@ -186,8 +186,11 @@ class ReviewScreen(ReadingScreen):
             mark()
 
     def travelled(self, outcome: Outcome) -> None:
-        self.return_to(outcome.spans[0]) if outcome.spans else self.reload()
-        self.redraw()
+        if outcome.spans:
+            self.return_to(outcome.spans[0])
+        else:
+            self.reload()
+            self.redraw()
 
     @on_item
     def action_concordance(self, item: Item) -> None:

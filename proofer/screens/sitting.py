@@ -74,6 +74,8 @@ class ProjectScreen(BaseScreen):
             from proofer.screens import scan
 
             self.scan = scan.ScanView(sitting.scans, id="scan")
+            if self.scan.graphics:
+                self.scan.styles.height = 5  # an image needs fewer rows than dots do
 
     def scan_view(self) -> ComposeResult:
         if self.scan:

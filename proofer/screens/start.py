@@ -100,8 +100,10 @@ class StartScreen(ListScreen):
         self.action_open()
 
     def action_open(self) -> None:
-        if entry := self.entry:
-            self._list(entry.path) if entry.browse and entry.path else self._pick(entry)
+        if (entry := self.entry) and entry.browse and entry.path:
+            self._list(entry.path)
+        elif entry:
+            self._pick(entry)
 
     def action_open_folder(self) -> None:
         entry = self.entry
