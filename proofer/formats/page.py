@@ -5,7 +5,7 @@ the reading. Its words give their boxes and fonts to the tokens that they match.
 """
 
 from collections.abc import Iterator
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
@@ -86,16 +86,8 @@ def _row(content: str, line: Element, styled: bool) -> Row:
     tokens = list(WORD.finditer(text))
     if tokens and [token[0] for token in tokens] != " ".join(w.text for w in words).split(" "):
         words = _match([Cell(token[0]) for token in tokens], words)
-    inherited = [style for each in line.lineage() for style in _styles(each)]
-    for cell, token in zip_longest(words, tokens[: len(words)]) if styled else ():
-        custom, span = line.get("custom"), token.span() if token else (0, 0)
-        if cell.node:
-            custom, span = cell.node.get("custom"), (0, len(cell.text))
-        own = next(iter(_styles(cell.node)), {}) if cell.node else {}
-        own = {**own, **transkribus.style_at(custom, *span)}
-        # Transkribus repeats on a line the styles of its ranges, which are not for all its words.
-        plain = {"bold": "false"} if "textStyle" in line.get("custom") else {}
-        cell.font = _font(own, plain, *inherited)
+    if styled:
+        _set_fonts(line, words, [token.span() for token in tokens])
     return Row(words, _box(line), line.parent, line, (line.start, line.end))
 
 
@@ -171,12 +163,20 @@ def _styles(element: Element) -> list[Style]:
     return [style.attributes for style in element.findall("TextStyle")]
 
 
-def _font(*styles: Style) -> str:
-    """The first style decides, but for a typeface that only a later one names."""
-    marks = next(filter(None, styles), {})
-    bold, italic, small_caps, spaced = (marks.get(name) in ("true", "1") for name in _MARKS)
-    family = next((style["fontFamily"] for style in styles if style.get("fontFamily")), None)
-    return layout.font_name(bold, italic, small_caps, spaced, family)
+def _set_fonts(line: Element, cells: list[Cell], spans: list[tuple[int, int]]) -> None:
+    """`spans` are the cells' places in the line's text, for those that have no word element."""
+    inherited = [style for each in line.lineage() for style in _styles(each)]
+    # Transkribus repeats on a line the styles of its ranges, which are not for all its words.
+    usual = {} if "textStyle" in line.get("custom") or not inherited else inherited[0]
+    for n, cell in enumerate(cells):
+        if cell.node:
+            ranged = transkribus.style_at(cell.node.get("custom"), 0, len(cell.text))
+            own = next(iter(_styles(cell.node)), {}) | ranged
+        else:
+            own = transkribus.style_at(line.get("custom"), *spans[n])
+        bold, italic, small_caps, spaced = ((own or usual).get(m) in ("true", "1") for m in _MARKS)
+        family = next(filter(None, (style.get("fontFamily") for style in (own, *inherited))), None)
+        cell.font = layout.font_name(bold, italic, small_caps, spaced, family)
 
 
 class PageWriter(WordWriter):
