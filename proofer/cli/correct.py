@@ -17,9 +17,9 @@ from proofer.cli.report import conclude
 @options.encoding
 @click.option(
     "--threshold",
-    type=click.FloatRange(0.5, 1),
-    metavar="P",
-    help="Apply corrections at least this probable, in place of the learned threshold.",
+    type=click.FloatRange(0, 1),
+    metavar="MERIT",
+    help="In place of the learned threshold. Higher is stricter.",
 )
 @click.option("--neural", is_flag=True, help="Rescore doubtful words with a language model.")
 @click.option(
@@ -51,5 +51,8 @@ def command(
         progress("Listing the files", 0)
         run = Run(inputs, out, also_read=filter(None, [model, second]))
         settings = Settings(language, None, encoding, neural, threshold).with_model(model)
-        report = correct(run, settings, second, jobs, scheduler, progress)
+        try:
+            report = correct(run, settings, second, jobs, scheduler, progress)
+        except KeyboardInterrupt:
+            raise click.ClickException("interrupted. Run the same command to carry on.") from None
     conclude(report, out, "correction")
