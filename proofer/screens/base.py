@@ -152,7 +152,8 @@ class BaseScreen(Screen[None]):
 
     def offer_keys(self) -> None:
         if self.field.done:
-            unaided = () if self.field.aids else ("complete", "characters")
+            unaided = set() if self.field.aids else {"complete", "characters"}
+            unaided |= set() if self.field.typing.candidates else {"candidate"}
             self.footer.offer([each for each in self.field_commands if each.name not in unaided])
         elif self is self.app.first:
             self.footer.offer(
@@ -204,6 +205,7 @@ class BaseScreen(Screen[None]):
         cursor: int | None = None,
         aids: Aids | None = None,
         under: Region | None = None,
+        candidates: tuple[str, ...] = (),
     ) -> None:
         """Open the field, `under` a region of the screen or else at the foot of it."""
         width = under.width if under else self.size.width
@@ -214,7 +216,8 @@ class BaseScreen(Screen[None]):
             top = under.y - height
         self.field.styles.offset = (under.x if under else 0, max(0, top))
         self.field.styles.width = width or "100%"
-        self.field.open(label, Typing(text, len(text) if cursor is None else cursor), done, aids)
+        typing = Typing(text, len(text) if cursor is None else cursor, candidates)
+        self.field.open(label, typing, done, aids)
         self.offer_keys()
 
     def insert(self, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from textual.content import Content
 from textual.widget import Widget
@@ -59,7 +60,7 @@ class CandidatePanel(Widget):
             self.refresh()
 
     def render(self) -> Content:
-        width, height = min(self.size.width, _WIDEST), self.size.height
+        width, height = min(max(12, self.size.width), _WIDEST), self.size.height
         if isinstance(self.subject, Content):
             return Content("\n") + self.subject
         # Reasons give way first, from the last candidate up; then the last candidates do.
@@ -82,34 +83,14 @@ class CandidatePanel(Widget):
         self, item: Item, count: int, reasons: int, width: int, roomy: bool
     ) -> list[Content]:
         gap = [Content()] * roomy
-        headline = "Random check: is it right?" if item.via == "check" else _HEADLINES[item.state]
-        if item.state is State.FLAGGED and item.keep > 0.5:
-            headline = "Probably right"
-        places = counted(item.occurrences, "place") if item.occurrences > 1 else ""
-        word = styled((item.text, "bold"))
-        if item.current != item.text:
-            word = styled(word, (" → ", MUTED), marked(item.current, item.state))
-        elif item.candidates:
-            word = differences(item.text, item.candidates[0].text, "bold")
-        lines = [*gap, spread(styled((headline, MUTED)), styled((places, MUTED)), width), word]
-        for remark in (item.note and f"✎ {item.note}", "" if item.candidates else item.reason):
-            lines += [styled((line, MUTED)) for line in textwrap.wrap(remark, width, max_lines=3)]
-        lines += gap
-
+        lines = [*gap, *_heading(item, width), *gap]
         chances = [item.keep, *(candidate.probability for candidate in item.candidates)]
         other = 1 - sum(chances)
-
-        def answer(key: str, text: Content, chance: float | None) -> Content:
-            left = styled((key.ljust(_KEY_WIDTH - 1), KEY), " ", text)
-            figure = "" if chance is None else percent(chance)
-            if chance == max(other, *chances):
-                return spread(left, styled((figure, "bold")), width).stylize_before("on $panel")
-            return spread(left, styled((figure, MUTED)), width)
-
+        answer = partial(_answer, width=width, likeliest=max(other, *chances))
         settled = item.state in DECIDED
         for index, candidate in enumerate(item.candidates[:count]):
             key = self.pick_keys[index] if index or settled else self.key_for("accept")
-            lines.append(answer(key, differences(candidate.text, item.text), candidate.probability))
+            lines += answer(key, differences(candidate.text, item.text), candidate.probability)
             if index < reasons:
                 reason = textwrap.wrap(candidate.reason, max(8, width - _KEY_WIDTH), max_lines=2)
                 lines += [styled((" " * _KEY_WIDTH + line, MUTED)) for line in reason]
@@ -117,12 +98,42 @@ class CandidatePanel(Widget):
             lines += gap
         key = self.key_for("keep" if item.candidates or settled else "accept")
         keep = None if item.state is State.PLAIN and not item.candidates else item.keep
-        lines.append(answer(key, styled(("keep ", MUTED), item.text), keep))
-        lines.append(
-            answer(
-                self.key_for("edit"),
-                styled(("type another", MUTED)),
-                other if other > 0.01 else None,
-            )
-        )
+        text = item.text if len(item.text) < width - 15 else "it"
+        lines += answer(key, styled(("keep ", MUTED), text), keep)
+        typing = styled(("type another", MUTED))
+        lines += answer(self.key_for("edit"), typing, other if other > 0.01 else None)
+        if roomy:
+            lines += answer(self.key_for("edit_line"), styled(("edit the line", MUTED)), None)
         return lines
+
+
+def _heading(item: Item, width: int) -> list[Content]:
+    headline = _HEADLINES[item.state]
+    if item.via == "check":
+        headline = "Random check: is it right?"
+    elif item.state is State.FLAGGED and item.keep > 0.5:
+        headline = "Probably right"
+    places = counted(item.occurrences, "place") if item.occurrences > 1 else ""
+    word = styled((item.text, "bold"))
+    if item.current != item.text:
+        word = styled(word, (" → ", MUTED), marked(item.current, item.state))
+    elif item.candidates:
+        word = differences(item.text, item.candidates[0].text, "bold")
+    lines = [spread(styled((headline, MUTED)), styled((places, MUTED)), width)]
+    lines += word.wrap(width)[:3]
+    for remark in (item.note and f"✎ {item.note}", "" if item.candidates else item.reason):
+        lines += [styled((line, MUTED)) for line in textwrap.wrap(remark, width, max_lines=3)]
+    return lines
+
+
+def _answer(
+    key: str, text: Content, chance: float | None, width: int, likeliest: float
+) -> list[Content]:
+    """A long answer takes more lines, since nobody can accept what they cannot read."""
+    first, *rest = text.fold(max(4, width - _KEY_WIDTH - 5))
+    left = styled((key.ljust(_KEY_WIDTH - 1), KEY), " ", first)
+    figure = "" if chance is None else percent(chance)
+    line = spread(left, styled((figure, "bold" if chance == likeliest else MUTED)), width)
+    if chance == likeliest:
+        line = line.stylize_before("on $panel")
+    return [line, *(styled(" " * _KEY_WIDTH, part) for part in rest)]

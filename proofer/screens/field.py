@@ -13,10 +13,11 @@ from proofer.screens.text import KEY, MUTED, Part, styled
 
 COMMANDS = grouped(
     "While typing in a field",
-    Command("submit", "enter", "Confirm what is typed", "confirm"),
+    Command("submit", "enter", "Confirm what is typed", "done"),
     Command("complete", "tab", "Take the next completion", "complete"),
+    Command("candidate", "down", "Start from the next candidate", "others"),
     Command("special", "f2 f3 f4 f5 f6 f7 f8 f9", "Type a special character", numbered=True),
-    Command("characters", "ctrl+o", "Choose from all special characters", "characters"),
+    Command("characters", "ctrl+o", "Choose from all special characters", "chars"),
     Command("left", "left", "One character left"),
     Command("right", "right", "One character right"),
     Command("word_left", "ctrl+left", "One word left"),
@@ -45,6 +46,7 @@ class Typing:
 
     text: str = ""
     cursor: int = 0
+    candidates: tuple[str, ...] = ()  # other texts to start from
 
     def insert(self, text: str) -> None:
         self.replace(self.cursor, self.cursor, text)
@@ -65,6 +67,9 @@ class Typing:
 
     def edit(self, command: str) -> None:
         match command:
+            case "candidate" if self.candidates:
+                self.replace(0, len(self.text), self.candidates[0])
+                self.candidates = (*self.candidates[1:], self.candidates[0])
             case "left":
                 self.cursor = self.before()
             case "right":
@@ -100,6 +105,7 @@ class Field(Widget):
     DEFAULT_CSS = """
     Field {
         display: none; position: absolute; layer: field; height: auto; padding: 0 1;
+        constrain: none inside;
         background: $surface; border: round $accent; border-title-style: bold;
     }
     """
@@ -137,6 +143,8 @@ class Field(Widget):
 
     def complete(self) -> None:
         """Put the next completion in place of the word at the cursor."""
+        if not self._completions:
+            self.changed()  # the dictionary may have loaded since the last key
         if self._completions:
             self._taken = (self._taken + 1) % len(self._completions)
             typing = self.typing

@@ -167,7 +167,7 @@ class Concordance(HitList):
 
     def describe(self, hit: Hit) -> Content:
         unticked = "are recorded as right" if self.teaches else "stay as they are"
-        return styled(f"Ticked places are decided together; the others {unticked}.")
+        return styled(f"Unticked places {unticked}.")
 
     def action_tick(self) -> None:
         self.exceptions ^= {self.rows.index}

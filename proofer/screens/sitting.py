@@ -98,6 +98,7 @@ class ProjectScreen(BaseScreen):
         word = item.current.strip() or item.current
         before, _, after = item.current.partition(word) if word else ("", "", "")
         cursor = item.doubtful_letter - len(before) if item.current == item.text else len(word)
+        rivals = [each.text.strip() for each in item.candidates if each.text != item.current]
         self.ask(
             "Edit",
             lambda typed: done(typed and before + typed + after),
@@ -105,6 +106,7 @@ class ProjectScreen(BaseScreen):
             max(0, min(cursor, len(word))),
             self.sitting.aids,
             under,
+            (*rivals, word) if rivals else (),
         )
 
     def report(self, done: str | Content, outcome: Outcome) -> None:

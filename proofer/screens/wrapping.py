@@ -125,7 +125,8 @@ def _runs(text: str, start: int, end: int, marks: Sequence[Mark]) -> Iterator[Ru
             if mark.start > done:
                 yield Run(done, mark.start, text[done : mark.start], State.PLAIN)
             visible = mark.text if mark.text.strip(" ") else "␣" * len(mark.text)
-            shown = SIGNS.get(mark.state, "") + visible
-            yield Run(mark.start, mark.end, shown or "‸", mark.state)
+            # A sign with nothing after it would seem to belong to the next word.
+            shown = SIGNS.get(mark.state, "") + visible if visible else "∅"
+            yield Run(mark.start, mark.end, shown, mark.state)
         done = max(done, mark.end)
     yield Run(done, max(done, end), text[done:end], State.PLAIN)

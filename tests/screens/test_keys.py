@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -114,3 +115,23 @@ async def test_help_and_the_palette_reach_every_command(at, project):
         assert titles - offered == {"Accept another candidate", "Find a command by name"}
         await person.press("?")
         assert all(title in person.screen for title in titles)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_whatever_is_typed_nothing_breaks_and_all_can_be_undone(at, project_of, seed):
+    lot = random.Random(seed)
+    keys = [key for table in TABLES.values() for each in table for key in each.keys.split()]
+    # These leave the app, or lead to what does.
+    barred = {"q", "ctrl+q", "ctrl+c", "ctrl+p", ":", "X"}
+    keys = [key for key in keys if key not in barred] + ["enter", "escape"] * 15
+    project = project_of(
+        {"1.txt": "\n \nrnill\f\fwitli tlie", "2.txt": "-", "3.txt": "a gar-\ndeu\n"}
+    )
+    async with at(project, lot.choice([(80, 24), (30, 8)])) as person:
+        fresh = person.text
+        for _ in range(10):
+            await person.press(*lot.choices(keys, k=20))
+        assert project.events("decision")
+        while project.undo():
+            pass
+        assert person.text == fresh

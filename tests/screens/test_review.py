@@ -65,6 +65,12 @@ async def test_the_field_opens_on_the_doubtful_letter_and_escape_leaves_it(at, p
         assert "with its" in person.text
 
 
+async def test_an_edit_can_start_from_a_candidate(at, project):
+    async with at(project) as person:
+        await person.press("e", "down", "down", "s", "enter")
+        assert "wits its" in person.text
+
+
 async def test_retyping_a_speck_keeps_the_space_beside_it(at, project):
     async with at(project) as person:
         person.review.go_to(Span(0, 3, 7))
