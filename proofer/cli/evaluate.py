@@ -102,9 +102,7 @@ def command(
             engine = pipeline.start_engine(records, language, model, progress)
             records, analysis = propose(engine, records, sheets)
         learned = analysis.threshold
-    _print(
-        evaluate(records, learned if threshold is None else threshold, weights, optimise), as_json
-    )
+    _print(evaluate(records, threshold, weights, optimise, learned), as_json)
 
 
 def _evaluate_typography(paths: tuple[Path, ...], encoding: str | None, as_json: bool) -> None:

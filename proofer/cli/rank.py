@@ -28,6 +28,7 @@ def command(
       context      (score3)  how well it fits its neighbours
       second       (score4)  whether other OCR engines read it
       probability  (score5)  the engine's verdict on all of its evidence
+      merit        (score6)  that, less the risk of harm: what the threshold applies to
     """
     from proofer.workbench import scf
     from proofer.workbench.proposals import in_parts, with_scores

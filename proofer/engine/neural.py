@@ -25,7 +25,8 @@ MODEL_VARIABLE = "PROOFER_NEURAL_MODEL"
 ENGLISH_MODEL = "distilbert/distilgpt2"
 MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
 
-UNLIKELY, SURE = 0.05, 0.97  # a best candidate between the two is a close call
+UNLIKELY = 0.05  # a best candidate this improbable is past saving
+SURE = 0.9  # and one with this much merit needs no second opinion
 RIVALS = 3
 CONTEXT_WORDS = 8
 _CONTEXT_CHARACTERS = 120
@@ -78,8 +79,8 @@ def trust_in(model: "Transformer") -> Trust:
 
 
 def close_calls(analysis: Analysis) -> list[int]:
-    probability = analysis.probability
-    rows: list[int] = np.flatnonzero((probability >= UNLIKELY) & (probability < SURE)).tolist()
+    close = (analysis.probability >= UNLIKELY) & (analysis.merit < SURE)
+    rows: list[int] = np.flatnonzero(close).tolist()
     return rows
 
 

@@ -12,7 +12,7 @@ from proofer.engine.findings import SCORES
 from proofer.project import Project
 from proofer.screens.keys import Command
 from proofer.screens.lists import ListScreen
-from proofer.screens.text import KEY, MUTED, bar, counted, in_context, percent, spread, styled
+from proofer.screens.text import KEY, MUTED, bar, counted, in_context, spread, styled
 from proofer.screens.widgets import Lines
 from proofer.workbench.measures import percentage
 from proofer.workbench.trial import REASONS, THRESHOLDS, Ranking, Setting, Verdict
@@ -22,7 +22,7 @@ THRESHOLD = "threshold"
 WEIGHT_STEP = 0.05
 ROWS: tuple[str | Verdict | None, ...] = (THRESHOLD, *SCORES, None, Verdict.CORRECTED, *REASONS)
 ADVICE = {
-    THRESHOLD: "A candidate this probable is applied without asking.",
+    THRESHOLD: "A candidate with this much merit is applied without asking.",
     "similarity": "How few letters the candidate changes.",
     "frequency": "How common the candidate is.",
     "confusion": "How likely the OCR is to misread the candidate in this way.",
@@ -240,7 +240,7 @@ class ClassScreen(ListScreen):
         best = self.ranking.best[case]
         if best < 0:
             return "no candidate"
-        return f"{percent(self.ranking.score[case]):>4} {_shown(self.trial.options[best].text)}"
+        return f"{self.ranking.score[case]:.2f} {_shown(self.trial.options[best].text)}"
 
     def row(self, index: int, width: int) -> Content:
         case = self.cases[index]

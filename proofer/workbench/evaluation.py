@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from proofer.engine.analysis import Analysis
+from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
 from proofer.workbench.measures import Measures, measure, percentage, total, words
 from proofer.workbench.records import Record, spaced
-from proofer.workbench.scf import PROBABILITY
+from proofer.workbench.scf import MERIT
 from proofer.workbench.trial import REASONS, Setting, Trial, Verdict, WeightedMean, Weights
 
 Report = dict[str, Any]
@@ -15,16 +15,23 @@ TOP = (1, 3, 10)
 
 
 def evaluate(
-    records: Sequence[Record], threshold: float, weights: Weights, optimise: bool = False
+    records: Sequence[Record],
+    threshold: float | None,
+    weights: Weights,
+    optimise: bool = False,
+    learned: float = DEFAULT_THRESHOLD,
 ) -> Report:
     """What applying the best options above `threshold` does.
 
-    Without `weights`, the engine's probability decides, or failing that the mean of all scores.
+    Without `weights`, the engine's merit decides, or failing that the mean of all scores. The
+    `learned` threshold is a default for the merit alone.
     """
     trial = Trial(records)
     scoring = WeightedMean(trial.options)
     names = list(weights or scoring.columns)
-    weights = weights or dict.fromkeys([PROBABILITY] if PROBABILITY in names else names, 1.0)
+    weights = weights or dict.fromkeys([MERIT] if MERIT in names else names, 1.0)
+    if threshold is None:
+        threshold = learned if list(weights) == [MERIT] else 0.5
     setting = Setting(threshold, weights)
     if optimise:
         setting = trial.optimum(scoring, dict.fromkeys(names, 0.0) | dict(weights), scoring.STEPS)

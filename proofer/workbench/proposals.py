@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from proofer.document import Document, Edit, apply_edits
-from proofer.engine.analysis import Analysis
+from proofer.engine.analysis import Analysis, merit
 from proofer.engine.findings import SCORES
 from proofer.workbench.measures import words
 from proofer.workbench.records import Option, Record, by_document, joined, ocr_text, spaced
-from proofer.workbench.scf import PROBABILITY
+from proofer.workbench.scf import MERIT, PROBABILITY
 from proofer.workbench.sheets import Sheet
 
 if TYPE_CHECKING:
@@ -130,15 +130,19 @@ def _with_findings(
         start, end = (min(max(0, at - offset), len(record.ocr)) for at in span)
         return Edit(start, end, replacement)
 
-    lead = max(rows, key=lambda row: (analysis.automatic[row], analysis.probability[row]))
+    lead = max(
+        rows,
+        key=lambda row: (analysis.automatic[row], analysis.merit[row], analysis.probability[row]),
+    )
     settled = [
         edit(row, analysis.replacement(row))
         for row in rows
         if row != lead and analysis.automatic[row]
     ]
     for candidate in sorted(_candidates(analysis, lead), key=lambda each: -analysis.chance[each]):
-        values = [*analysis.scores[candidate].tolist(), float(analysis.chance[candidate])]
-        scores = dict(zip([*SCORES, PROBABILITY], map(_rounded, values), strict=True))
+        chance = analysis.chance[candidate]
+        values = [*analysis.scores[candidate], chance, merit(chance, analysis.keep[lead])]
+        scores = dict(zip([*SCORES, PROBABILITY, MERIT], map(_rounded, values), strict=True))
         text = apply_edits(record.ocr, [*settled, edit(lead, analysis.replacements[candidate])])
         record.options.append(Option(text, scores, candidate))
     record.doubt = _rounded(float(analysis.doubt[rows].max()))
@@ -147,7 +151,7 @@ def _with_findings(
 
 
 def _rounded(share: float) -> float:
-    return round(min(1.0, max(0.0, share)), 6)
+    return round(min(1.0, max(0.0, float(share))), 6)
 
 
 def with_candidates(engine: "Engine", records: Sequence[Record]) -> list[Record]:
@@ -195,6 +199,6 @@ def _scores_alone(
     after = ocr_text(records[place + 1 : place + 1 + _CONTEXT])
     second = record.others[0] if record.others else None
     return [
-        {name: _rounded(value) for name, value in scores.items()} | {PROBABILITY: 0.0}
+        {name: _rounded(value) for name, value in scores.items()} | {PROBABILITY: 0.0, MERIT: 0.0}
         for scores in engine.scores(record.ocr, texts, before, after, second)
     ]

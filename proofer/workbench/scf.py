@@ -13,9 +13,9 @@ from proofer.workbench.records import Option, Record
 
 DTD = Path(__file__).with_name("scf.dtd")
 
-PROBABILITY = "probability"
+PROBABILITY, MERIT = "probability", "merit"
 # The first two keep the numbers that they have in the OCoRrect report.
-OWN_SCORES = ("frequency", "similarity", "confusion", "context", "second", PROBABILITY)
+OWN_SCORES = ("frequency", "similarity", "confusion", "context", "second", PROBABILITY, MERIT)
 _NAMES = {f"score{number}": name for number, name in enumerate(OWN_SCORES)}
 _ATTRIBUTES = {name: attribute for attribute, name in _NAMES.items()}
 

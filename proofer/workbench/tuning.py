@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
+from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis, merit
 from proofer.engine.arrays import Array
 from proofer.engine.findings import SCORES, Finding, Lesson
 from proofer.errors import ProoferError
@@ -50,12 +50,17 @@ def _of_every_score(weights: Weights | None) -> dict[str, float]:
 
 
 def _scoring(analysis: Analysis, candidates: Sequence[int], included: Weights) -> Scoring:
-    """The probabilities of `candidates`, in an analysis that has the `included` weights."""
+    """The merit of `candidates`, in an analysis that has the `included` weights."""
     chosen = np.array(candidates, np.int64)
+    rows = np.searchsorted(analysis.first_candidate, chosen, "right") - 1
 
     def scoring(weights: Weights) -> Array:
         more = {name: weights[name] - included[name] for name in SCORES}
-        return analysis.tuned(None, more).chance[chosen].astype(np.float64)
+        tuned = analysis.tuned(None, more)
+        chance = tuned.chance[chosen].astype(np.float64)
+        # The likelier of two candidates still ranks first where neither has any merit.
+        merits: Array = merit(chance, tuned.keep[rows]) + chance * 1e-9
+        return merits
 
     return scoring
 

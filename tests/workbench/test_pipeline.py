@@ -58,7 +58,7 @@ def test_candidates_and_their_scores(proposed, ranked):
     assert (misread.get("inLex"), misread.get("origInLex")) == ("false", "true")
     assert dict(misread.find("cands/cand").attrib) == {"vCand": "daughter"}
     for candidate in parsed(ranked).iter("cand"):
-        assert all(0 <= float(candidate.get(f"score{n}")) <= 1 for n in range(6))
+        assert all(0 <= float(candidate.get(f"score{n}")) <= 1 for n in range(7))
 
 
 def test_candidates_do_not_depend_on_the_truth(run, pair, proposed):

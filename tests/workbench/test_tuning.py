@@ -1,6 +1,7 @@
 import pytest
 
 from proofer import open_project
+from proofer.engine.analysis import merit
 from proofer.engine.corrector import Engine
 from proofer.engine.model import Model
 from proofer.errors import ProoferError
@@ -73,7 +74,8 @@ def test_a_project_is_tuned_on_what_was_shown_before_each_answer(pair, tmp_path)
         project.decide(item, item.text)
         bench = on_decisions(project)
         ranking = bench.trial.rank(bench.scoring(bench.saved.weights))
-        assert ranking.score == pytest.approx([item.candidates[0].probability], abs=1e-3)
+        before = merit(item.candidates[0].probability, item.keep)
+        assert ranking.score == pytest.approx([before], abs=1e-3)
         assert bench.trial.verdicts(ranking, 0.01).tolist() == [Verdict.INFELICITOUS_CORRECTION]
         bench.save(bench.saved._replace(threshold=0.93))
         assert project.tuning[0] == 0.93
