@@ -68,7 +68,7 @@ def checked_threshold(threshold: float, lessons: Iterable[Lesson]) -> float:
     if not checks:
         return threshold
     odds = log_odds(threshold) - likeliest_shift(checks, _THRESHOLD_VARIANCE)
-    return max(min(threshold, 0.5), float(1 / (1 + np.exp(-odds))))
+    return max(threshold / 2, float(1 / (1 + np.exp(-odds))))
 
 
 class Teacher:

@@ -61,14 +61,14 @@ def open_project(
     trained = _read_model(Path(model)) if model else None
     inputs = with_ocr(inputs, path.with_suffix(".ocr"), language, progress)
     files = (
-        formats.read_book(inputs, encoding) if inputs and (second or not path.exists()) else None
+        formats.read_book(inputs, encoding, progress) if inputs and (second or not path.exists()) else None
     )
     seconds = pages.read_seconds(files, Path(second)) if files and second else []
     with ExitStack() as opened:
         opened.callback((database := Store(path, read_only)).close)
         with _distrusting(database):
             if inputs and (reread or encoding or not pages.holds_all(database, inputs)):
-                files = files or formats.read_book(inputs, encoding)
+                files = files or formats.read_book(inputs, encoding, progress)
             book = Book(database, pages.admit(database, files, seconds, reread) if files else {})
             log = Log(database, book)
             _remember(log, setup, trained)

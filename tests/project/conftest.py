@@ -14,7 +14,7 @@ from proofer.project.training import EngineRecipe
 TABLE = {
     "tlie": (0.99, False, {"the": 0.98}),
     "witli": (0.7, False, {"with": 0.6, "wit": 0.05}),
-    "mucli": (0.7, False, {"much": 0.65}),
+    "mucli": (0.9, False, {"much": 0.85}),
     "liouse": (0.7, False, {"house": 0.5, "louse": 0.15}),
     "depa rtment": (0.95, False, {"department": 0.6}),
     "gar-\ndeu": (0.99, False, {"gar-\nden": 0.97}),
@@ -65,7 +65,7 @@ class TableEngine:
             chance=np.array([p for *_, each in rows for p in each.values()], np.float32),
             keep=np.array([1 - doubt for doubt, *_ in rows], np.float32),
             best=np.where(np.diff(first) > 0, first[:-1], -1),
-            threshold=0.7,
+            threshold=0.5,
         )
 
     def knows(self, words):
