@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.corpus import SETS, at_most, language_of, pairs_of
+from benchmarks.corpus import DEVELOPMENT, SETS, at_most, language_of, pairs_of
+from benchmarks.noise import Noise
 from benchmarks.rendered import SOURCES, rendered_set
 from proofer import formats
 from proofer.engine.confusions import Tally
@@ -22,13 +23,19 @@ from proofer.engine.examples import Examples
 from proofer.engine.findings import Pair
 from proofer.engine.fitting import Schedule, fit, untrained
 from proofer.engine.languages import data_folder
+from proofer.engine.model import Model
 from proofer.engine.priors import ANY_LANGUAGE, Priors, Rates, blend
 from proofer.engine.training import combined, counts_from, examples_from, folds_of
 
 WORDS_A_SET = 30_000
-WIDTHS = (128, 64)
-SCHEDULE = Schedule(epochs=6, rate=3e-3, batch=512, pull=0.05)
+WIDTHS = (192, 64)
+SCHEDULE = Schedule(epochs=7, rate=3e-3, batch=512, dropout=(0.02, 0.15, 0), pull=0.05)
 RAREST_RATE = 2e-5
+LEFT_OUT_TOGETHER = (
+    ("en-bln600", "de-cis", "bg-mixed", "ru-civil18"),
+    ("en-mibio", "de-nzz", "ru-mixed", "myv-rendered"),
+    ("fi-natlib", "bg-icdar19", "de-dta19-l0", "de-dta19-l1", "de-dta19-l2"),
+)
 
 
 def rates_of(tally: Tally) -> Rates:
@@ -87,10 +94,29 @@ def situations(
     for number, page in enumerate(pairs[:: 1 + len(pairs) // 6]):
         yield examples_from(stranger, [Pair(page.truth, page.truth) if number % 3 == 2 else page])
     if any(pair.second for pair in pairs_of(name, quarters, second=True)):
-        both = at_most(pairs_of(name, quarters, second=True), WORDS_A_SET * 2 // 3)
+        both = at_most(pairs_of(name, quarters, second=True), WORDS_A_SET // 2)
         yield examples_from(stranger, both)
-        swapped = [Pair(pair.second, pair.truth, pair.ocr) for pair in both[::2] if pair.second]
+        swapped = [Pair(pair.second, pair.truth, pair.ocr) for pair in both if pair.second]
         yield examples_from(stranger, swapped)
+
+    # Every set is noisy, but users also bring nearly clean books, and better second engines.
+    noise = Noise(
+        strange.rates([language]), stranger.languages[0].look_alikes, seed=SETS.index(name)
+    )
+    for number, (share, words) in enumerate([(0.004, 7000), (0.02, 4000), (0.06, 2000)]):
+        pages = at_most(clean[number:], words) or clean[:1]
+        yield examples_from(
+            stranger, [Pair(noise.added_to(p.truth, share), p.truth) for p in pages]
+        )
+    for number, page in enumerate(clean[1 :: 1 + len(clean) // 8]):
+        passage = page.truth[: (150, 600, 1500)[number % 3]].rpartition(" ")[0] or page.truth
+        yield examples_from(
+            stranger, [Pair(noise.added_to(passage, (0.02, 0.08)[number % 2]), passage)]
+        )
+    share = (0.01, 0.03, 0.08)[SETS.index(name) % 3]
+    yield examples_from(
+        stranger, [p._replace(second=noise.added_to(p.truth, share)) for p in at_most(pairs, 2500)]
+    )
 
     folds = folds_of(at_most(pairs_of(name, quarters, second=True), 3 * WORDS_A_SET), 4)
     counts = [counts_from(fold, language) for fold in folds]
@@ -105,9 +131,12 @@ def situations(
                 replace(without_dictionary, model=trained.model), at_most(single, 3000)
             )
         elif number == 1:
+            # Running text that the user added teaches words and their order, but no confusions.
+            reader = replace(stranger, model=Model(language, corpus=trained.model.corpus))
+            yield examples_from(reader, at_most(single, WORDS_A_SET // 4))
             yield examples_from(without_dictionary, at_most(single, 3000))
-        elif any(pair.second for pair in fold):
-            yield examples_from(trained, at_most(fold, WORDS_A_SET // 4))
+        if any(pair.second for pair in fold):
+            yield examples_from(trained, at_most(fold, WORDS_A_SET // 6))
 
 
 def rendered_examples(language: str, rates: Mapping[str, Rates]) -> Examples:
@@ -116,13 +145,12 @@ def rendered_examples(language: str, rates: Mapping[str, Rates]) -> Examples:
     documents = [formats.read(path) for path in sorted(folder.glob("*.hocr"))]
     knowledge = Engine(language, priors=Priors(confusions_of(rates), {})).knowledge
     pairs = formats.read_pairs([document.path for document in documents])
-    # Other engines give a confidence and no alternatives.
-    plainer = [
-        replace(d, words=tuple(w._replace(alternatives=()) for w in d.words)) for d in documents
+    # Other engines give only one of the two.
+    books = [documents] + [
+        [replace(d, words=tuple(word._replace(**lacking) for word in d.words)) for d in documents]
+        for lacking in ({"alternatives": ()}, {"confidence": None})
     ]
-    return thinned(
-        Examples.join([examples_from(knowledge, pairs, book) for book in (documents, plainer)])
-    )
+    return thinned(Examples.join([examples_from(knowledge, pairs, book) for book in books]))
 
 
 def rates_from(name: str, quarters: Sequence[int]) -> Rates:
@@ -154,16 +182,36 @@ class Material:
             self.examples = dict(zip(SETS, examples, strict=True))
             self.rendered = list(pool.map(partial(rendered_examples, rates=self.rates), SOURCES))
 
-    def priors(self, without: Sequence[str] = ()) -> Priors:
+    def priors(self, without: Sequence[str] = (), widths: tuple[int, ...] = WIDTHS) -> Priors:
         names = [name for name in SETS if name not in without]
-        examples = Examples.join([self.examples[name] for name in names] + self.rendered)
-        parameters = fit(untrained(examples.features, WIDTHS), examples, SCHEDULE)
+        # Small sets count for more than their size, since each is a different kind of book.
+        examples = Examples.join(
+            [
+                replace(part, weight=part.weight * (len(part.features) / 150_000) ** -0.4)
+                for part in [self.examples[name] for name in names] + self.rendered
+            ]
+        )
+        with threadpool_limits(1):
+            parameters = fit(untrained(examples.features, widths), examples, SCHEDULE)
         return Priors(confusions_of({name: self.rates[name] for name in names}), parameters)
+
+
+def write_experiments(material: Material, folder: Path) -> None:
+    """For each set, priors that lack it; and priors with a linear ranker."""
+    for names in LEFT_OUT_TOGETHER:
+        priors = material.priors(without=names)
+        for name in names:
+            priors.save(folder / name)
+    material.priors(widths=()).save(folder / "linear")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=data_folder())
-    parser.add_argument("--quarters", type=int, nargs="+", default=range(4))
+    parser.add_argument(
+        "--left-out", type=Path, metavar="DIR", help="also write priors for experiments"
+    )
     arguments = parser.parse_args()
-    Material(arguments.quarters).priors().save(arguments.out)
+    material = Material(DEVELOPMENT)
+    material.priors().save(data_folder())
+    if arguments.left_out:
+        write_experiments(material, arguments.left_out)

@@ -9,7 +9,7 @@ from proofer.engine.examples import Examples
 from proofer.engine.fitting import Schedule, fit, loss
 from proofer.engine.ranker import Parameters, scores
 
-_SCHEDULE = Schedule(epochs=4, rate=4e-4, batch=128, pull=2)
+_SCHEDULE = Schedule(epochs=6, rate=1.2e-3, batch=128, dropout=(0.02, 0.15, 0), pull=2)
 _FEWEST_EXAMPLES = 20
 _RAISING_COST = 15  # in errors, for the whole range: a few unlucky edits should not raise it
 

@@ -17,7 +17,7 @@ from proofer.engine.reasons import reason_for
 from proofer.engine.teaching import Teacher
 from proofer.engine.typesetting import plain
 
-DEFAULT_THRESHOLD = 0.22
+DEFAULT_THRESHOLD = 0.2
 HARM_WEIGHT = 4
 _TUNING_SCALE = 8.0  # log odds for the whole range of a score, at weight 1
 TYPICAL_SCORES = np.array([0.8, 0.55, 0.7, 0.5, 0.5])  # which no weight moves

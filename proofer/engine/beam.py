@@ -72,15 +72,16 @@ def branch(paths: Array, new: int, parent: int, state: int, cost: float, step: i
 
 @lean
 def outlook_of(
-    automaton: Automaton, positions: Array, position: int, state: int, cost: float
+    automaton: Automaton, openings: Array, positions: Array, position: int, state: int, cost: float
 ) -> float:
     """The least that a path can cost a few letters on. Most misreadings lead nowhere at once."""
     outlook = np.inf
     for ahead in range(position, position + LOOKAHEAD):
         outlook = min(outlook, cost + positions[ahead].repair)
-        edge = follow(automaton, state, positions[ahead].letter)
+        letter = positions[ahead].letter
+        edge = follow(automaton, state, letter) if openings[state] >> (letter & 31) & 1 else -1
         if edge < 0:
-            if not positions[ahead].letter and automaton.tags[state]:
+            if not letter and automaton.tags[state]:
                 outlook = min(outlook, cost + automaton.final_cost[state] / COST_SCALE)
             return outlook
         state, cost = automaton.target[edge], cost + automaton.cost[edge] / COST_SCALE

@@ -12,7 +12,7 @@ from proofer.engine.glossary import Case, Glossary
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import LOWER
 from proofer.engine.lattice import Kind, lattice_of
-from proofer.engine.network import Network
+from proofer.engine.network import JOINTS, Network
 from proofer.engine.strings import pack
 from proofer.engine.tokens import LONGEST_WORD, Tokens
 from proofer.engine.typesetting import SPECIAL_CODE_POINTS
@@ -109,6 +109,12 @@ class Book:
         chars, offsets = self.packed_reads
         cyrillic: Array = 2 * sum_within(chars >> 8 == 4, offsets) > np.diff(offsets)
         return cyrillic
+
+    @cached_property
+    def old_spelling(self) -> float:
+        """The share of words that the dictionaries have only in another spelling."""
+        old = (self.glossary["variants"][self.form] >= len(JOINTS)).any(axis=1) & self.sound
+        return float(self.tokens.counts @ old / max(1, len(self.tokens)))
 
     @cached_property
     def two_scripts(self) -> bool:

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,7 +24,7 @@ MOST_SYMBOLS = 320
 _SWAP, _EXTRA, _LOST, _KINDRED = 4e-5, 3e-5, 8e-4, 6e-4
 
 
-CROSSING_COST = 4.5
+CROSSING_COST = 5.5
 """An engine mistakes the alphabet once for a whole word, not letter by letter."""
 
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
@@ -31,7 +32,7 @@ _CYRILLIC = re.compile("[\u0400-\u04ff]")
 
 def _crosses(read: str, printed: str) -> bool:
     mixed = bool(_CYRILLIC.match(read)) != bool(_CYRILLIC.match(printed))
-    return mixed and read.isalnum() and printed.isalpha()
+    return mixed and read.isalnum() and printed.isalpha() and len(printed) == 1
 
 
 class Symbols:
@@ -126,9 +127,13 @@ class Channel:
     @cached_property
     def crossed(self) -> "Channel":
         """The channel once the OCR engine has taken a word for one of the other alphabet."""
+        crossing = {rule: rate for rule, rate in self.rates.items() if _crosses(*rule)}
+        totals = defaultdict[str, float](lambda: 5e-4 * self.noise)
+        for rule, rate in crossing.items():
+            totals[rule.printed] += rate
         rates = {
-            rule: min(rate * math.exp(CROSSING_COST), 0.5) if _crosses(*rule) else rate
-            for rule, rate in self.rates.items()
+            **self.rates,
+            **{rule: rate / totals[rule.printed] for rule, rate in crossing.items()},
         }
         return Channel(self.symbols, rates, self.noise)
 

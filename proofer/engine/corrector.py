@@ -20,7 +20,8 @@ from proofer.engine.book import Book
 from proofer.engine.calibration import Calibration
 from proofer.engine.channel import Channel
 from proofer.engine.decoder import Decoder, edges_of
-from proofer.engine.features import Evidence
+from proofer.engine.evidence import Evidence
+from proofer.engine.features import Features
 from proofer.engine.findings import Candidate, Lesson
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import Source, load_language, parse_codes
@@ -162,9 +163,9 @@ def gather_evidence(book: Book, calibration: Calibration, answers: Mapping[int, 
 
 def probabilities(evidence: Evidence, parameters: ranker.Parameters) -> tuple[Array, Array]:
     """The probability of each edge, and of keeping each token."""
-    edges, scored = evidence.edges, evidence.scored
+    edges, scored, features = evidence.edges, evidence.scored, Features(evidence)
     parts = np.array_split(scored, 1 + len(scored) // _EDGES_AT_ONCE)
-    scores = np.concatenate([ranker.scores(parameters, evidence.features(part)) for part in parts])
+    scores = np.concatenate([ranker.scores(parameters, features.of(part)) for part in parts])
     keep_scores = np.zeros(len(evidence.keep), np.float32)
     chance = np.zeros(len(edges), np.float32)
     chance[scored], keep = ranker.marginals(

@@ -21,6 +21,7 @@ _DOUBT_ALLOWANCE = 3.0
 _MARK_PROBABILITY = 0.05
 _LOST_HYPHEN_COST = 4.0
 _SPLIT_COST, _FURTHER_SPLIT_COST = 6.0, 2.0
+_SECONDED_COST = 3.0  # at most, to misread what another engine reads
 _MARK_COST = 2.5
 _ODD_MARK_COST = 6.0
 
@@ -103,6 +104,8 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
 
     cost += (kind == Kind.MERGE) * (_SPLIT_COST + _FURTHER_SPLIT_COST * (size - 2))
     cost += (kind == Kind.LINE_JOIN) * (0 if lattice.hyphenless else _LOST_HYPHEN_COST)
+    is_seconded = np.isin(keys, seconded)
+    cost -= is_seconded * np.maximum(weights.misreading_cost[choice] - _SECONDED_COST, 0)
     mark = tokens.mark[first + size - 1]
     mark = np.where(kind == Kind.MARK, ord(".") + ord(",") - mark, mark)
     edges = Edges(
@@ -112,7 +115,7 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
         size,
         kind,
         (kind == Kind.TOKEN) & as_read[choice],
-        np.isin(keys, seconded),
+        is_seconded,
         np.isin(keys, offered),
         case_cost,
         cost,
@@ -158,7 +161,7 @@ class Decoder:
             edges.tokens,
             np.column_stack([book.glossary["hash"][self.forms], edges.mark]),
             np.column_stack([np.exp(-word_costs), np.full(len(edges), _MARK_PROBABILITY)]),
-            edges.cost - word_costs.sum(axis=1) - 4 * edges.seconded,
+            edges.cost - word_costs.sum(axis=1),
         )
 
     def best_path(self) -> Array:

@@ -121,7 +121,8 @@ class _Finder:
     def merges(self, disputed: Sequence[tuple[int, int]]) -> Iterator[Span]:
         tokens, length, odd = self.tokens, self.form["length"], ~self.sound
         unbroken = ~tokens.broken & ~following(tokens.broken)
-        linked = self.linked & (tokens.lines_after == 0) & unbroken
+        in_line = self.linked & (tokens.lines_after == 0)
+        linked = in_line & unbroken
         spaced = linked & (self.gap == 1)
         short = (length <= 4) & (self.form["cost"] > 5) | (length == 1)
         lettered, bare = self.form["letters"] > 0, self.form["letters"] + self.form["digits"] == 0
@@ -149,7 +150,7 @@ class _Finder:
             for before, after in product((0, 1), repeat=2):
                 runs.add((run.start() + before, max(2, len(run[0]) + 1 - before - after)))
         runs |= {
-            (first, size) for first, size in disputed if linked[first : first + size - 1].all()
+            (first, size) for first, size in disputed if in_line[first : first + size - 1].all()
         }
         for first, size in sorted(runs):
             start, end = int(tokens.start[first]), int(tokens.end[first + size - 1])

@@ -12,6 +12,7 @@ from proofer.engine.channel import Channel, Symbols, padded
 from proofer.engine.languages import Language
 
 WIDTH = 8  # room for the longest side of a move, and a zero after it
+FINAL, ALWAYS = 1 << 32, 1 << 33
 _DEAREST_MOVE = 10.5
 _MISREADINGS_OF_A_VARIANT = 8
 
@@ -55,6 +56,7 @@ class Network(NamedTuple):
     """Several automata side by side. The last state is final, and follows a word's old ending."""
 
     automaton: Automaton
+    openings: Array  # by state: FINAL, ALWAYS, and a bit for each letter's code point modulo 32
     starts: Array
 
     @classmethod
@@ -70,7 +72,11 @@ class Network(NamedTuple):
             final_cost=np.concatenate([*(part.final_cost for part in automata), np.uint8([0])]),
             tags=np.concatenate([*(part.tags for part in automata), np.uint8([1])]),
         )
-        return cls(joined, starts[:-1])
+        bits = np.append(1 << (joined.label & 31).astype(np.int64), 0)
+        letters = np.bitwise_or.reduceat(bits, joined.first_edge[:-1]) * (
+            np.diff(joined.first_edge) > 0
+        )
+        return cls(joined, letters | FINAL * (joined.tags > 0) | ALWAYS, starts[:-1])
 
 
 class Move(NamedTuple):

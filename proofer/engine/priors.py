@@ -36,9 +36,9 @@ class Priors:
     ranker: Mapping[str, Array]
 
     @classmethod
-    def load(cls, codes: Sequence[str]) -> "Priors":
-        """The shipped priors, or those in $PROOFER_PRIORS, which experiments set."""
-        folder = Path(os.environ.get("PROOFER_PRIORS") or data_folder())
+    def load(cls, codes: Sequence[str], folder: Path | None = None) -> "Priors":
+        """The shipped priors, unless an experiment names others here or in $PROOFER_PRIORS."""
+        folder = folder or Path(os.environ.get("PROOFER_PRIORS") or data_folder())
         paths = {code: folder / code / "confusions.tsv" for code in (ANY_LANGUAGE, *codes)}
         with np.load(folder / "ranker.npz") as ranker:
             return cls(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -19,10 +20,10 @@ from proofer.engine.tokens import core, numbered
 from proofer.engine.walk import MOST_PARTS, walk
 
 # A word that looks right has a tight limit, so that it costs almost nothing.
-_QUICK = Beam(width=10, spread=11, results=6)
-_WIDE = Beam(width=36, spread=15, results=8)
+_QUICK = Beam(width=8, spread=9.5, results=6)
+_WIDE = Beam(width=32, spread=12.5, results=8)
 _WELL_EXPLAINED = 17.0
-_JOINED = Beam(width=8, spread=11, results=3)
+_JOINED = Beam(width=6, spread=9, results=3)
 _CROSSED = Beam(width=16, spread=12, results=5)
 _UNLISTED = Beam(width=6, spread=9, results=4)
 _MARGIN = 7.5  # how much less likely than the text itself a candidate may be, before context
@@ -50,7 +51,7 @@ def propose(
     answers: Mapping[int, str],
 ) -> Choices:
     """The choices for the given readings. `answers` has what a person says that some are."""
-    sources = _Sources(book, calibration, channel, readings)
+    sources = Sources(book, calibration, channel, readings)
     listed = [*sources.other_script(), *sources.dictionary_words()]
     by_origin: dict[Origin, Iterable[Proposal]] = {
         Origin.READ: sources.unchanged(),
@@ -99,7 +100,7 @@ def _collate(book: Book, proposals: Sequence[Proposal], origins: Array) -> Choic
     )
 
 
-class _Sources:
+class Sources:
     def __init__(self, book: Book, calibration: Calibration, channel: Channel, readings: Array):
         self.book, self.calibration, self.channel = book, calibration, channel
         self.reads, self.readings = book.lattice.reads, readings
@@ -122,11 +123,11 @@ class _Sources:
         return chosen
 
     def _walk(
-        self, readings: Array, limits: Array, beam: Beam, moves: Moves
+        self, readings: Array, limits: Array, beam: Beam, moves: Moves, texts: Sequence[str] = ()
     ) -> tuple[list[Proposal], Array]:
         """Dictionary words for the readings, and the cost of the best for each."""
         starts = np.append(self.calibration.source_costs, 0)
-        words = pack([self.reads[reading] for reading in readings.tolist()])
+        words = pack(texts or [self.reads[reading] for reading in readings.tolist()])
         found, printed = walk(self.book.network, starts, TAG_COSTS, moves, words, limits, beam)
         best = -group_max(found["word"], -found["cost"], len(readings), -np.inf)
         close = found["cost"] < best[found["word"]] + _MARGIN + 2
@@ -235,6 +236,14 @@ class _Sources:
         for span, text in [*seconds.items(), *sorted(alternatives)]:
             if (reading := int(lattice.reading[span])) in wanted:
                 yield reading, text
+        # Where both engines are wrong, the second may be the nearer.
+        pairs = sorted({(int(lattice.reading[span]), text) for span, text in seconds.items()})
+        if self.thorough and pairs:
+            unsound = ~self.book.knowledge.lists([text.lower() for _, text in pairs])
+            pairs = list(compress(pairs, unsound))
+            readings = np.array([reading for reading, _ in pairs], np.int64)
+            limits, moves = np.full(len(pairs), 30.0), self._moves(self.channel)
+            yield from self._walk(readings, limits, _JOINED, moves, [text for _, text in pairs])[0]
 
     def remembered(self) -> Iterator[Proposal]:
         if memory := self.book.knowledge.readings:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from proofer.engine.findings import Pair
+from proofer.engine.typesetting import plain
 
 _WORD = re.compile(r"([\w\u0300-\u036f]+)")
 _LEAST_CHANCE = 0.5
@@ -33,7 +34,8 @@ def count_gaps(pairs: Sequence[Pair]) -> Counter[tuple[str, str]]:
                 before, gap, after = read[2 * (here + step) - 1 : 2 * (here + step) + 2]
                 true = printed[2 * (there + step)]
                 if _is_repairable(before, gap, after) and "\n" not in true:
-                    gaps[gap, true] += 1
+                    # A curly apostrophe is no error, however the truth writes it.
+                    gaps[gap, gap if plain(gap) == plain(true) else true] += 1
     return gaps
 
 

@@ -4,14 +4,13 @@ Keeping a token scores 0. Summing over all paths makes overlapping edges, "keep"
 these" compete, so the model is a semi-Markov conditional random field.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.jit import jit
 
-LAYERS = ("first", "second", "last")
 _ROWS_AT_ONCE = 8192
 
 Parameters = Mapping[str, Array]
@@ -41,11 +40,20 @@ def marginals(first: Array, size: Array, scores: Array, keep_scores: Array) -> t
     return taken, kept
 
 
-def activations(parameters: Parameters, features: Array) -> list[Array]:
+def activations(
+    parameters: Parameters, features: Array, masks: Sequence[Array] = ()
+) -> list[Array]:
+    """The input of each layer, and last the scores. Layer n is `weights{n}` and `bias{n}`.
+
+    Fitting gives `masks`, which drop some of each layer's inputs.
+    """
     layers = [(features - parameters["mean"]) / parameters["spread"]]
-    for name in LAYERS:
-        output = layers[-1] @ parameters[name] + parameters[f"{name}_bias"]
-        layers.append(output if name == LAYERS[-1] else np.maximum(output, 0, out=output))
+    depth = len(parameters) // 2 - 1
+    for layer in range(depth):
+        if masks:
+            layers[-1] *= masks[layer]
+        output = layers[-1] @ parameters[f"weights{layer}"] + parameters[f"bias{layer}"]
+        layers.append(output if layer == depth - 1 else np.maximum(output, 0, out=output))
     return layers
 
 

@@ -17,7 +17,7 @@ from proofer.engine.channel import Channel
 from proofer.engine.confusions import rules_between
 from proofer.engine.findings import Confusion
 from proofer.engine.glossary import UNLISTED
-from proofer.engine.network import FINAL_MARKS, Place
+from proofer.engine.network import FINAL_MARKS, JOINTS, Place
 from proofer.engine.proposals import Choices, propose
 from proofer.engine.weighing import Weights, weigh
 
@@ -130,9 +130,13 @@ class _Estimator:
         weights = np.concatenate([kinds, np.ones(len(self.settled))])[:, None] * (used >= 0)
         uses = group_sum(np.maximum(used, 0).ravel(), weights.ravel(), len(variants))
         costs = glossary.variant_costs.copy()
+        # Old spellings come together: each is expected in a book that has others.
+        expected = min(0.03 + 10 * self.book.old_spelling, 0.5)
         for number, (modern, printed, place) in enumerate(variants):
             if " " not in printed and printed not in FINAL_MARKS:
                 around = {Place.ANYWHERE: "{}", Place.START: " {}"}.get(place, "{} ")
                 chances = self.vocabulary.count(around.format(modern)) + uses[number]
-                costs[number] = -np.log((uses[number] + 0.3) / (chances + 10))
+                costs[number] = -np.log(
+                    (uses[number] + (0.3 if number < len(JOINTS) else expected)) / (chances + 10)
+                )
         return np.minimum(costs, 8)

@@ -10,7 +10,7 @@ import numpy as np
 
 from proofer.engine.analysis import TYPICAL_SCORES, Analysis
 from proofer.engine.arrays import Array, group_max, group_sum, offsets_of
-from proofer.engine.features import Evidence
+from proofer.engine.evidence import Evidence
 from proofer.engine.findings import Origin
 from proofer.engine.punctuation import Repair, repairs
 from proofer.engine.tokens import numbered

@@ -158,8 +158,22 @@ class Tokens:
         """Where a capital needs no other reason."""
         stopped = preceding(self.marked(".!?:") | (self.lines_after > 1), True)
         quoted = np.isin(self.code_points[self.chunk_start], [ord(mark) for mark in _OPENING])
-        opens: Array = stopped | quoted | (self.document != preceding(self.document))
+        opens: Array = (
+            stopped | quoted | self.in_heading | (self.document != preceding(self.document))
+        )
         return opens
+
+    @cached_property
+    def in_heading(self) -> Array:
+        """Which tokens stand in a short line whose longer words all have capitals."""
+        line = np.cumsum(preceding(self.lines_after > 0))
+        long = np.array([len(word) > 3 and word.isalpha() for word in self.words], np.bool_)[
+            self.word
+        ]
+        capital = np.array([word[:1].isupper() for word in self.words], np.bool_)[self.word]
+        small, titled = (np.bincount(line, long & case) for case in (~capital, capital))
+        heading: Array = ((small == 0) & (titled >= 2) & (np.bincount(line) <= 10))[line]
+        return heading
 
     def joined(self, first: int, size: int) -> str:
         """The plain forms of a run of tokens, with spaces between."""

@@ -9,8 +9,9 @@ from rapidfuzz.distance import Levenshtein
 
 from proofer.document import Edit, apply_edits
 from proofer.engine.arrays import Array, expand, group_max, group_sum
+from proofer.engine.evidence import Evidence
 from proofer.engine.examples import Examples
-from proofer.engine.features import Evidence
+from proofer.engine.features import Features
 from proofer.engine.findings import Lesson
 from proofer.engine.lattice import Kind
 from proofer.engine.network import FINAL_MARKS
@@ -120,7 +121,7 @@ def examples_of(evidence: Evidence, truth: Truth, scored: Array) -> Examples:
     allowed = np.where(edges.keeps, ~explained[edges.first], right) | unknown
     first, sizes = edges.first[chosen], np.diff(np.append(starts, tokens))
     return Examples(
-        evidence.features(chosen).astype(np.float16),
+        Features(evidence).of(chosen).astype(np.float16),
         first - starts[stretch[first]],
         edges.tokens[chosen],
         ~(edges.keeps | evidence.unchanging)[chosen],

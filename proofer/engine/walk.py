@@ -13,7 +13,7 @@ from proofer.engine.arrays import Array
 from proofer.engine.automaton import COST_SCALE, Automaton, follow
 from proofer.engine.beam import LOOKAHEAD, Beam, Frontier, admit, branch, outlook_of
 from proofer.engine.jit import lean
-from proofer.engine.network import Moves, Network, Place
+from proofer.engine.network import ALWAYS, FINAL, Moves, Network, Place
 from proofer.engine.strings import Packed
 from proofer.engine.tokens import LONGEST_WORD
 
@@ -22,7 +22,6 @@ MOST_VARIANTS = 4
 _SHORTEST_PART = 3  # of a compound
 _MOST_GROWTH = 16  # letters by which a result may be longer than its word
 _DEAREST_REPAIR = 7.0
-_FINAL, _ALWAYS = 1 << 32, 1 << 33  # beside the bits for letters
 _ANYWHERE, _START, _END, _JOINT, _COMPOUND = map(int, Place)
 
 _RESULT = np.dtype(
@@ -40,6 +39,7 @@ _RESULT = np.dtype(
 
 class _Terrain(NamedTuple):
     automaton: Automaton
+    openings: Array
     starts: Array
     start_costs: Array
     tag_costs: Array
@@ -134,7 +134,7 @@ def _search(
                     frontier,
                     new,
                     position + 1,
-                    outlook_of(automaton, positions, position + 1, state, total),
+                    outlook_of(automaton, terrain.openings, positions, position + 1, state, total),
                 )
             elif position == size and automaton.tags[state] and path.letters >= path.owed:
                 total = cost + _ending_cost(terrain, state)
@@ -157,22 +157,23 @@ def _search(
                 base = cost + automaton.cost[edge] / COST_SCALE
                 total = base + moves.swap[capital, seen, meant]
                 if position < size and meant and total < onward.bound:
-                    outlook = outlook_of(automaton, positions, position + 1, target, total)
+                    outlook = outlook_of(
+                        automaton, terrain.openings, positions, position + 1, target, total
+                    )
                     if outlook < onward.bound:
                         step = moves.swap_printed[seen, meant] if capital else label
                         branch(paths, new, parent, target, total, step)
                         new += admit(frontier, new, position + 1, outlook)
                 total = base + moves.lost[capital, meant]
                 if losses and total < here.bound:
-                    outlook = outlook_of(automaton, positions, position, target, total)
+                    outlook = outlook_of(
+                        automaton, terrain.openings, positions, position, target, total
+                    )
                     if outlook < here.bound:
                         branch(paths, new, parent, target, total, label)
                         new += admit(frontier, new, position, outlook)
 
-            # Most moves begin with a letter that this state lacks, which one mask shows.
-            openings = _FINAL * (automaton.tags[state] > 0) | _ALWAYS
-            for edge in range(automaton.first_edge[state], automaton.first_edge[state + 1]):
-                openings |= 1 << (automaton.label[edge] & 31)
+            openings = terrain.openings[state]
             for entry in range(count):
                 move, reach, needs = usable[entry, 0], usable[entry, 1], usable[entry, 2]
                 affordable = needs & openings and cost + moves.cost[move] < positions[reach].bound
@@ -203,7 +204,7 @@ def _find_usable(moves: Moves, word: Array, position: int, seen: int, usable: Ar
             if not moves.read[move, reach - position]:
                 first = moves.lexical[move, 0]
                 needs = (
-                    1 << (first & 31) if first else _FINAL if moves.place[move] >= _END else _ALWAYS
+                    1 << (first & 31) if first else FINAL if moves.place[move] >= _END else ALWAYS
                 )
                 usable[count, 0], usable[count, 1], usable[count, 2] = move, reach, needs
                 count += 1
@@ -255,7 +256,10 @@ def _make_move(
         for char in moves.printed[move]:
             child.spelling = child.spelling * 1_000_003 + char if char else child.spelling
         new += admit(
-            frontier, new, reach, outlook_of(automaton, frontier.positions, reach, target, total)
+            frontier,
+            new,
+            reach,
+            outlook_of(automaton, terrain.openings, frontier.positions, reach, target, total),
         )
     return new
 

@@ -24,6 +24,7 @@ from proofer.engine.strings import pack
 
 _ROUNDS = 3
 _FINAL_MARK_COST = 3.0
+_RECASING_COST = 4.0
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,13 @@ def misreading_costs(book: Book, channel: Channel, choices: Choices) -> Array:
         * np.isin(ends, [*map(ord, FINAL_MARKS)])
         * (book.lattice.kind[choices.reading] != Kind.MARK)
     )
+    if len(irregular := np.flatnonzero(book.glossary["case"][book.form] == Case.IRREGULAR)):
+        # A capital inside a word is its own evidence that the engine confuses the cases.
+        recased = np.isin(choices.reading, irregular) & (choices.origin & Origin.CASE > 0)
+        for row in np.flatnonzero(recased).tolist():
+            read, text = book.lattice.reads[choices.reading[row]], choices.text[row]
+            if read.lower() == text.lower():
+                costs[row] = min(costs[row], _RECASING_COST * (1 + (read[0] != text[0])))
     # Dirt is read as any few characters, which the confusions would price too dearly.
     speck = 8 + 2.5 * np.diff(book.packed_reads.offsets)[choices.reading] - np.log(channel.noise)
     return np.where(np.diff(printed.offsets) == 0, speck, costs)

@@ -88,7 +88,7 @@ def test_damaged_models_are_refused(model):
 
 
 def test_a_ranker_of_another_shape_gives_way_to_the_shipped_one(model):
-    odd = Model.from_bytes(altered(model, ranker_first=np.ones((3, 3))))
+    odd = Model.from_bytes(altered(model, ranker_weights0=np.ones((3, 3))))
     assert "below" in corrected(odd, UNSEEN.replace("below", "beloqz"))
 
 
