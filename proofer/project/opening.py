@@ -61,7 +61,9 @@ def open_project(
     trained = _read_model(Path(model)) if model else None
     inputs = with_ocr(inputs, path.with_suffix(".ocr"), language, progress)
     files = (
-        formats.read_book(inputs, encoding, progress) if inputs and (second or not path.exists()) else None
+        formats.read_book(inputs, encoding, progress)
+        if inputs and (second or not path.exists())
+        else None
     )
     seconds = pages.read_seconds(files, Path(second)) if files and second else []
     with ExitStack() as opened:

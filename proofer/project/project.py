@@ -16,6 +16,8 @@ from proofer.project.ledger import overlap
 from proofer.project.offsets import counterpart, differences
 from proofer.project.view import DocumentKey, View
 
+NEARLY_CERTAIN = 0.98
+
 
 class Project(View):
     _asked: Item | None = None
@@ -157,5 +159,11 @@ class Project(View):
         if span != item.span:
             item = self._now(span)
         prediction = encode_prediction(item.finding) if item.finding else None
-        carries = not item.real_word if self.ready else None
+        carries = _carries(item, text) if self.ready else None
         return Entry(*span, text, Role.ANSWER, item.current, carries, prediction)
+
+
+def _carries(item: Item, answer: str) -> bool:
+    """Typing over a nearly certain edit more often marks a misprint than a rule."""
+    sure = [each.text for each in item.candidates if each.probability > NEARLY_CERTAIN]
+    return not item.real_word and (not sure or answer in (item.text, *sure))

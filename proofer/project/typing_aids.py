@@ -1,5 +1,6 @@
 """Help for the edit field: completions, and the characters that a keyboard lacks."""
 
+import re
 import threading
 import unicodedata
 from bisect import bisect_left
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from proofer.engine.corrector import Engine
 
 MOST_SPECIAL_CHARACTERS = 40
+ASCII = re.compile(r"[\0-\x7f]+")
 
 
 class Completer:
@@ -50,13 +52,13 @@ class Completer:
         """The language's, then those of the book and its corrections, commonest first."""
         languages = [describe(code) for code in parse_codes(self._view.language)]
         typed = (record.entry.text for record in list(self._view.ledger.rulings))
-        counts = Counter("".join([*(document.text for document in self._view.documents), *typed]))
+        texts = [*(document.text for document in self._view.documents), *typed]
+        counts = Counter("".join(ASCII.sub("", text) for text in texts))
         on_keyboard = "".join(language.alphabet for language in languages)
         in_book = (
             char
             for char, _ in counts.most_common()
-            if not char.isascii()
-            and char.lower() not in on_keyboard
+            if char.lower() not in on_keyboard
             and unicodedata.category(char)[0] in "LMNPS"
             and char != "\ufffd"
         )

@@ -12,7 +12,7 @@ from proofer.project.training import EngineRecipe
 
 # text: (doubt, is a real word, {candidate: probability})
 TABLE = {
-    "tlie": (0.99, False, {"the": 0.98}),
+    "tlie": (0.9999, False, {"the": 0.9998}),
     "witli": (0.7, False, {"with": 0.6, "wit": 0.05}),
     "mucli": (0.9, False, {"much": 0.85}),
     "liouse": (0.7, False, {"house": 0.5, "louse": 0.15}),

@@ -54,6 +54,11 @@ def test_an_edit_made_before_the_first_analysis_carries_too(project):
     assert "Guillon, far" in project.text(1)
 
 
+def test_a_misprint_typed_over_a_sure_edit_does_not_spread(project, item_for):
+    project.decide(item_for(project, "tlie"), "teh")
+    assert item_for(project, "tlie", 1).current == "the"
+
+
 def test_answers_that_disagree_do_not_carry(project, item_for):
     project.decide(item_for(project, "witli"), "wittily")
     project.decide(item_for(project, "witli", 1), "witty")
