@@ -30,7 +30,7 @@ SURE = 0.9  # and one with this much merit needs no second opinion
 RIVALS = 3
 CONTEXT_WORDS = 8
 _CONTEXT_CHARACTERS = 120
-LARGEST_LEAD = 12.0  # nats; a larger lead says that a word is foreign to the model, not wrong
+LARGEST_LEAD = 6.0  # nats; a larger lead says that a word is foreign to the model, not wrong
 
 
 class Question(NamedTuple):
@@ -44,16 +44,19 @@ class Question(NamedTuple):
 class Trust(NamedTuple):
     """How far a model is believed. `benchmarks/neural.py` fits these."""
 
-    weight: float  # log odds for each nat by which it prefers a candidate
-    bias: float  # offsets its liking for any common word over a rare one
+    change: float  # log odds for each nat by which its favourite leads the text as it stands
+    choice: float  # and for each nat by which another candidate trails the favourite
+    bias: float  # added to the log odds of every candidate asked about
 
     def gains(self, leads: Array) -> Array:
-        gains: Array = self.weight * np.clip(leads, -LARGEST_LEAD, LARGEST_LEAD) + self.bias
+        lead = np.clip(leads.max(), -LARGEST_LEAD, LARGEST_LEAD)
+        behind = np.minimum(leads.max() - leads, LARGEST_LEAD)
+        gains: Array = self.change * lead - self.choice * behind + self.bias
         return gains
 
 
-CAUSAL_TRUST = Trust(0.2, 0)
-MASKED_TRUST = Trust(0.1, 0)
+CAUSAL_TRUST = Trust(0.13, 0.23, 0.05)
+MASKED_TRUST = Trust(0.17, 0.34, 0.16)
 
 
 def model_name(language: str) -> str:
