@@ -1,6 +1,7 @@
 """The screens are tested over fixed findings, so that a better engine changes none of them."""
 
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import pytest
 from textual.events import Key
@@ -29,6 +30,9 @@ PAGES = {
 
 
 class Engine(fixed.TableEngine):
+    def analyse(self, *arguments, **options):
+        return replace(super().analyse(*arguments, **options), threshold=0.7)
+
     def complete(self, prefix, limit):
         return [word for word in ("miller", "millet") if word.startswith(prefix)]
 
