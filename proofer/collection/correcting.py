@@ -75,7 +75,9 @@ class _Dispatcher:
         while not until():
             if not self.workers.capacity():
                 self._show("Waiting for a worker to join")
-            for future in wait(self.running, 1, FIRST_COMPLETED).done:
+            wait(self.running, 1, FIRST_COMPLETED)
+            # In order, so that a part's fatal error does not discard the finished one before it.
+            for future in [future for future in self.running if future.done()]:
                 self._receive(self.running.pop(future), future)
 
     def _receive(self, part: Part, future: Future[Outcome]) -> None:
