@@ -11,17 +11,17 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from proofer.document import Document
-from proofer.engine import neural, ranker
+from proofer.engine import neural
 from proofer.engine.adaptation import adapt
 from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
 from proofer.engine.arrays import Array
 from proofer.engine.automaton import completions
 from proofer.engine.book import Book
 from proofer.engine.calibration import Calibration
+from proofer.engine.caution import probabilities
 from proofer.engine.channel import Channel
 from proofer.engine.decoder import Decoder, edges_of
 from proofer.engine.evidence import Evidence
-from proofer.engine.features import Features
 from proofer.engine.findings import Candidate, Lesson
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import Source, load_language, parse_codes
@@ -38,7 +38,6 @@ from proofer.engine.weighing import weigh
 from proofer.progress import Progress, unwatched
 
 NO_DICTIONARY = "und"
-_EDGES_AT_ONCE = 32_768
 
 
 class Engine:
@@ -159,16 +158,3 @@ def gather_evidence(book: Book, calibration: Calibration, answers: Mapping[int, 
     decoder = Decoder(book, choices, weights, edges)
     path = decoder.best_path()
     return Evidence(book, calibration, choices, weights, edges, decoder.fits(path), path)
-
-
-def probabilities(evidence: Evidence, parameters: ranker.Parameters) -> tuple[Array, Array]:
-    """The probability of each edge, and of keeping each token."""
-    edges, scored, features = evidence.edges, evidence.scored, Features(evidence)
-    parts = np.array_split(scored, 1 + len(scored) // _EDGES_AT_ONCE)
-    scores = np.concatenate([ranker.scores(parameters, features.of(part)) for part in parts])
-    keep_scores = np.zeros(len(evidence.keep), np.float32)
-    chance = np.zeros(len(edges), np.float32)
-    chance[scored], keep = ranker.marginals(
-        edges.first[scored], edges.tokens[scored], scores, keep_scores
-    )
-    return chance, keep

@@ -132,6 +132,8 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
     close &= ~(
         single & grows & (tokens.oddness[first] > 0) & np.isin(text, text[kind == Kind.WIDE])
     )
+    # Ordinary marks, such as brackets, stay unless they are letters of the word.
+    close &= ~((kind == Kind.WIDE) & (tokens.oddness[first] == 0) & np.isin(text, text[single]))
     return edges[close | edges.keeps | edges.seconded | edges.offered | (kind == Kind.MARK)]
 
 

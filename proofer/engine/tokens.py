@@ -15,13 +15,13 @@ LONGEST_WORD = 48
 """Anything longer is no word, and is left alone."""
 
 _CHUNK = re.compile(
-    rf"((?:[^{HYPHENS}\s—–]+|(?<={LETTER})[{HYPHENS}]\s{{1,40}}(?=[^\W\d_])"
+    rf"((?:[^{HYPHENS}\s—–―‒]+|(?<={LETTER})[{HYPHENS}]\s{{1,40}}(?=[^\W\d_])"
     rf"|(?<!-)-(?!-)|[{HYPHENS[1:]}])++)"
 )
 _CORE = re.compile(rf"[^\W_](?:.*(?:[^\W_]|[{MARKS}]))?", re.DOTALL)
 _NUMBER = re.compile(r"\d+(?:[\W_]+\d+)*(?:st|nd|rd|th|s|d|l|te[nrms]?|-[^\W\d]{1,3}|:\w{1,3})?")
 _OPENING, _CLOSING = '"“„«»‚', '.,;:?"“”«»'
-_ORDINARY = frozenset(_OPENING + _CLOSING + "()[]'‘’!-*&§%$£…")
+_ORDINARY = frozenset(_OPENING + _CLOSING + "()[]'‘’!-*&§%$£€…‹›′″°№†‡¶")
 
 
 class Shape(NamedTuple):

@@ -143,6 +143,11 @@ def test_curly_apostrophes_and_dashes_are_not_flagged(analyse):
     assert not (analysis.doubt[analysis.start >= len(ENGLISH)] > analysis.flag_threshold).any()
 
 
+def test_brackets_and_signs_stay_around_a_corrected_word(correct):
+    text = NOISY + "He said ― and (wliich is more) wrote ― that 3 + 4 = 7 at 20° on page № 5 †.\n"
+    assert correct(text).endswith(text[len(NOISY) :].replace("wliich", "which"))
+
+
 def test_a_frequent_error_does_not_become_a_word(correct):
     text = (
         ENGLISH.replace(" the ", " tlie ", 9).replace("which", "whicli").replace("while", "wliile")
@@ -165,7 +170,7 @@ def test_a_second_engine_supplies_what_no_search_would_find(analyse):
 
 def test_the_same_word_is_doubted_more_on_a_noisy_page(analyse):
     def doubt(text):
-        found = findings(analyse(misread(text, {"some surprise": "some surprize"})))
-        return sum(1 - finding.keep for finding in found if finding.text == "surprize")
+        found = findings(analyse(misread(text, {"London": "Loudon"})))
+        return sum(1 - finding.keep for finding in found if finding.text == "Loudon")
 
     assert doubt(NOISY.replace("th", "tli", 12).replace("in", "iu", 9)) > doubt(ENGLISH)

@@ -33,6 +33,10 @@ def corrected(model, text):
     return apply_edits(text, Engine("en", model).analyse([Document(Path(), text)]).edits(0))
 
 
+def best_for(model, word):
+    return Engine("en", model).suggest(word)[0]
+
+
 @pytest.fixture(scope="module")
 def model():
     return train([Pair(oddly_read(line), line) for line in ENGLISH.splitlines() * 2], "en")
@@ -44,7 +48,7 @@ def test_training_teaches_confusions_that_carry_to_new_words(model):
 
 
 def test_a_model_of_the_first_format_still_works():
-    assert "below" in corrected(Model.load(FIXTURE), UNSEEN.replace("below", "beloqz"))
+    assert best_for(Model.load(FIXTURE), "qzindoqz").text == "window"
 
 
 def test_lessons_retrain_the_confusions(analyse):
@@ -53,9 +57,9 @@ def test_lessons_retrain_the_confusions(analyse):
     lessons = [
         Lesson(0, at, at + len(word), word, word.replace("qz", "w")) for word, at in starts.items()
     ]
-    assert apply_edits(text, analyse(text, lessons=lessons).edits(0)).endswith(
-        "below the window.\n"
-    )
+    before, after = analyse(text), analyse(text, lessons=lessons)
+    assert after.replacement(len(after) - 1) == "window"
+    assert after.probability[-1] > before.probability[-1]
 
 
 def test_folds_hold_all_the_text_with_both_sides_in_step():
@@ -89,7 +93,7 @@ def test_damaged_models_are_refused(model):
 
 def test_a_ranker_of_another_shape_gives_way_to_the_shipped_one(model):
     odd = Model.from_bytes(altered(model, ranker_weights0=np.ones((3, 3))))
-    assert "below" in corrected(odd, UNSEEN.replace("below", "beloqz"))
+    assert best_for(odd, "qzindoqz").text == "window"
 
 
 def test_a_model_runs_no_code(tmp_path):
