@@ -28,7 +28,8 @@ def merit(probability: Array, keep: Array) -> Array:
 
     A bare probability would treat damage to a right word like a miss on a word already wrong.
     """
-    return np.maximum(probability - HARM_WEIGHT * keep, 0)
+    merits: Array = np.maximum(probability - HARM_WEIGHT * keep, 0)
+    return merits
 
 
 @dataclass(frozen=True, eq=False)

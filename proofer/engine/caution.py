@@ -9,7 +9,7 @@ from proofer.engine.features import Features
 from proofer.engine.findings import Origin
 from proofer.engine.lattice import Kind
 
-_EDGES_AT_ONCE = 32_768
+_EDGES_AT_ONCE = 8192
 _CLEAN, _NOISY = 0.004, 0.015  # shares of words that are plainly wrong
 _CLEAN_BOOK_BONUS = 1.4  # in log odds, for keeping
 _SPECK_BONUS = 1.5

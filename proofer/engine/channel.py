@@ -115,9 +115,14 @@ class Channel:
                 extra[number[read]] += rate
         np.fill_diagonal(swap, np.clip(1 - misread, 0.02, 1))
         firsts = np.array([number[rule.read[0]] for rule, _ in self.rules], np.int64)
+        swap, extra, lost = (
+            -np.log(np.minimum(rate, 1)).astype(np.float32) for rate in (swap, extra, lost)
+        )
         return Costs(
             self.symbols.table,
-            *(-np.log(np.minimum(rate, 1)).astype(np.float32) for rate in (swap, extra, lost)),
+            swap,
+            extra,
+            lost,
             first_rule=offsets_of(firsts, size),
             rule_read=padded((rule.read for rule, _ in self.rules), LONGEST_SIDE + 1),
             rule_printed=padded((rule.printed for rule, _ in self.rules), LONGEST_SIDE + 1),

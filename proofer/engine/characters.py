@@ -98,7 +98,8 @@ def _push(history: Array, symbol: int) -> None:
 
 @lean
 def _probability(child: Array, seen: Array, totals: Array, history: Array, symbol: int) -> float:
-    probability, context = 1 / seen.shape[1], 0
+    probability: float = 1 / seen.shape[1]
+    context = 0
     for back in range(HISTORY + 1):
         novelty = 2 * totals[context, 1] + 0.5
         probability = (max(seen[context, symbol], 0) + novelty * probability) / (

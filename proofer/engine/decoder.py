@@ -81,8 +81,10 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
     bounds = offsets_of(choices.reading[shared], len(lattice.reads))
     place, span = expand(bounds[lattice.reading], np.diff(bounds)[lattice.reading])
     seconded, offered = _witnessed(book, choices)
-    keys = np.union1d(span * len(alone) + shared[place], np.concatenate([seconded, offered]))
-    keys = keys[np.argsort(lattice.first[keys // len(alone)], kind="stable")]
+    keys = span * len(alone) + shared[place]
+    witnessed = np.union1d(seconded, offered)
+    keys = np.concatenate([keys, witnessed[~np.isin(witnessed, keys, assume_unique=True)]])
+    keys = keys[np.lexsort((keys, lattice.first[keys // len(alone)]))]
     span, choice = np.divmod(keys, len(alone))
 
     first, size, kind = (

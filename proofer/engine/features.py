@@ -24,6 +24,8 @@ from proofer.engine.weighing import misreading_costs
 
 Columns = Iterator[Array | float]
 
+_BLOCK = 4096
+
 
 class Features:
     """What many edges share is worked out once."""
@@ -62,11 +64,14 @@ def _log_share(values: Array) -> float:
 
 
 def _matrix(columns: Columns, rows: int) -> Array:
-    listed = list(columns)
-    matrix = np.empty((len(listed), rows), np.float32)
-    for row, column in zip(matrix, listed, strict=True):
-        row[:] = column
-    return np.ascontiguousarray(matrix.T)
+    listed = [np.broadcast_to(np.asarray(column, np.float32), rows) for column in columns]
+    matrix = np.empty((rows, len(listed)), np.float32)
+    # Block by block, so that the turning of columns into rows stays in the processor's cache.
+    for start in range(0, rows, _BLOCK):
+        matrix[start : start + _BLOCK] = np.array(
+            [column[start : start + _BLOCK] for column in listed]
+        ).T
+    return matrix
 
 
 def _word_columns(evidence: Evidence) -> Columns:

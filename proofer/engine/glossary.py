@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -30,6 +31,12 @@ TAG_COSTS = np.select([_TAGS & CURATED > 0, _TAGS & SUSPECT > 0, _TAGS == COUNTE
 
 _PARSE = Beam(width=8, spread=14, results=1)
 _SAMPLE_SIZE = 30_000
+_USUAL_SPELLING = 1.5  # in nats: used in more than a fifth of the words that could have it
+_OCCURRENCES: dict[Place, Callable[[Array, str], Array]] = {
+    Place.ANYWHERE: np.strings.count,
+    Place.START: np.strings.startswith,
+    Place.END: np.strings.endswith,
+}
 _NAME_PREFIX = re.compile(r"^(?:Ma?c|Fitz|De|Van|La|Le)(?=[A-Z])")
 
 
@@ -136,7 +143,7 @@ class Glossary:
             "cyrillic": packed.chars >> 8 == 4,
         }.items():
             rows[name] = sum_within(belongs, packed.offsets)
-        for row in np.flatnonzero(rows["digits"]):
+        for row in np.flatnonzero(rows["digits"]).tolist():
             rows["number"][row] = is_number(forms[row])
         rows["shape_cost"] = self.shapes.cost(packed)
 
@@ -176,17 +183,13 @@ class Glossary:
             + np.append(calibration.variant_costs, 0)[self["variants"]].sum(axis=1)
         )
         # Where an old spelling is the rule, the modern one is the surprise.
-        usual = [
-            (number, variant, -np.log1p(-min(np.exp(-cost), 0.97)))
-            for number, (variant, cost) in enumerate(
-                zip(self.knowledge.variants, calibration.variant_costs, strict=True)
-            )
-            if cost < 1.5 and variant.place <= Place.END and variant.modern not in variant.printed
-        ]
-        keys = np.array(list(self.keys), np.dtypes.StringDType())[self["key"]] if usual else None
-        for _, (modern, _, place), surprise in usual:
-            test = {Place.START: np.strings.startswith, Place.END: np.strings.endswith}
-            costs += surprise * test.get(place, np.strings.count)(keys, modern)
+        keys = cache(lambda: np.array(list(self.keys), np.dtypes.StringDType())[self["key"]])
+        for (modern, printed, place), cost in zip(
+            self.knowledge.variants, calibration.variant_costs, strict=True
+        ):
+            if cost < _USUAL_SPELLING and place in _OCCURRENCES and modern not in printed:
+                surprise = -np.log1p(-min(np.exp(-cost), 0.97))
+                costs += surprise * _OCCURRENCES[place](keys(), modern)
         costs = np.where(self["number"], 5 + 1.5 * self["length"], costs)
         return np.where(self["letters"] + self["digits"] == 0, 1 + 7 * self["length"], costs)
 

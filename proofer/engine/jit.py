@@ -23,7 +23,7 @@ def lean(function: Function) -> Function:
 
     Counting them at every call took more time than the dictionary walk itself.
     """
-    options = {
+    options: dict[str, Any] = {
         "cache": True,
         "nogil": True,
         "error_model": "numpy",

@@ -69,8 +69,10 @@ class Network(NamedTuple):
             label=np.concatenate([part.label for part in automata]),
             target=np.concatenate([part.target + starts[i] for i, part in enumerate(automata)]),
             cost=np.concatenate([part.cost for part in automata]),
-            final_cost=np.concatenate([*(part.final_cost for part in automata), np.uint8([0])]),
-            tags=np.concatenate([*(part.tags for part in automata), np.uint8([1])]),
+            final_cost=np.concatenate(
+                [*(part.final_cost for part in automata), np.zeros(1, np.uint8)]
+            ),
+            tags=np.concatenate([*(part.tags for part in automata), np.ones(1, np.uint8)]),
         )
         bits = np.append(1 << (joined.label & 31).astype(np.int64), 0)
         letters = np.bitwise_or.reduceat(bits, joined.first_edge[:-1]) * (

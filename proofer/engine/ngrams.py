@@ -28,7 +28,7 @@ def ending(form: str) -> str:
     return "=" + form.lower() if len(form) <= 3 else "=" + "aA"[form[0].isupper()] + form[-2:]
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@register_jitable
 def extend(key: Any, word: Any) -> Any:
     """The key of a sequence that goes on with `word`. Works on numbers and on arrays."""
     return (key ^ (key >> 29)) * _SCATTER + word

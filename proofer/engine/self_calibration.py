@@ -4,7 +4,7 @@ This is expectation-maximisation over the book's doubtful words: weigh what each
 confusions that those weights imply, and weigh again.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
@@ -109,7 +109,7 @@ class _Estimator:
                 largest[rule] = max(largest[rule], share)
         noise = float(np.clip((sum(counts.values()) + 5) / (0.7 * self.expected + 5), 0.03, 4))
 
-        misread: dict[str, float] = Counter()
+        misread: dict[str, float] = defaultdict(float)
         for rule, count in counts.items():
             misread[rule.printed] += count
         known, rates = book.knowledge.rates, {}
@@ -139,4 +139,4 @@ class _Estimator:
                 costs[number] = -np.log(
                     (uses[number] + (0.3 if number < len(JOINTS) else expected)) / (chances + 10)
                 )
-        return np.minimum(costs, 8)
+        return costs.clip(max=8)

@@ -140,7 +140,7 @@ class _Summary:
 
     def rows(self) -> Iterator[_Row]:
         tokens, sizes = self.book.tokens, self._sizes()
-        keep = -group_max(np.cumsum(sizes > 0) - 1, -self.keep, np.count_nonzero(sizes), -1)
+        keep = -group_max(np.cumsum(sizes > 0) - 1, -self.keep, int(np.count_nonzero(sizes)), -1)
         firsts, doubtful = np.flatnonzero(sizes), keep <= 1 - self.slightest
         firsts, keep = firsts[doubtful], keep[doubtful]
         starts, ends = tokens.start[firsts], tokens.end[firsts + sizes[firsts] - 1]

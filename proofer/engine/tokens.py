@@ -178,7 +178,7 @@ class Tokens:
     def joined(self, first: int, size: int) -> str:
         """The plain forms of a run of tokens, with spaces between."""
         if size == 1:
-            return self.words[self.word[first]]
+            return self.words[int(self.word[first])]
         return " ".join(self.words[word] for word in self.word[first : first + size])
 
     def marked(self, marks: str) -> Array:
