@@ -12,6 +12,8 @@ from proofer.engine.analysis import TYPICAL_SCORES, Analysis
 from proofer.engine.arrays import Array, group_max, group_sum, offsets_of
 from proofer.engine.evidence import Evidence
 from proofer.engine.findings import Origin
+from proofer.engine.guards import needs_a_person
+from proofer.engine.languages import LOWER
 from proofer.engine.punctuation import Repair, repairs
 from proofer.engine.tokens import numbered
 
@@ -56,13 +58,18 @@ def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float =
         found: Array = sums[first + size] > sums[first]
         return found
 
+    ordinary = any_token(book.glossary["tags"][book.form] & LOWER > 0).tolist()
+    guarded = [
+        bool(row.options) and needs_a_person(texts[number], row.options[0].text, listed)
+        for row, number, listed in zip(rows, group.tolist(), ordinary, strict=True)
+    ]
     return Analysis(
         document=document,
         start=start - tokens.document_starts[document],
         end=end - tokens.document_starts[document],
         group=group,
         real_word=~any_token(~book.sound),
-        number=any_token(book.glossary["number"][book.form]),
+        number=any_token(book.glossary["number"][book.form]) | np.array(guarded, np.bool_),
         texts=texts,
         first_candidate=first_candidate,
         replacements=[option.text for option in options],

@@ -19,9 +19,11 @@ _CHUNK = re.compile(
     rf"|(?<!-)-(?!-)|[{HYPHENS[1:]}])++)"
 )
 _CORE = re.compile(rf"[^\W_](?:.*(?:[^\W_]|[{MARKS}]))?", re.DOTALL)
-_NUMBER = re.compile(r"\d+(?:[\W_]+\d+)*(?:st|nd|rd|th|s|d|l|te[nrms]?|-[^\W\d]{1,3}|:\w{1,3})?")
+_SUFFIXES = r"st|nd|rd|th|s|d|l|te[nrms]?|to|vo|mo|lbs?|oz|ft|in|k[gm]|[cm]m|[ap]m"
+_NUMBER = re.compile(rf"\d+(?:[\W_]+\d+)*(?:{_SUFFIXES}|-[^\W\d]{{1,3}}|:\w{{1,3}})?")
 _OPENING, _CLOSING = '"“„«»‚', '.,;:?"“”«»'
 _ORDINARY = frozenset(_OPENING + _CLOSING + "()[]'‘’!-*&§%$£€…‹›′″°№†‡¶")
+_SIGNS = _ORDINARY | frozenset("=+<>×÷±≤≥−•·/#_@©")  # which mean something when they stand alone
 
 
 class Shape(NamedTuple):
@@ -50,7 +52,7 @@ def _shape(chunk: str) -> Shape:
         next((char for char in reversed(chunk[end:]) if char in ".,;:!?-"), ""),
         min(start, len(chunk) - len(chunk.lstrip(_OPENING))),
         max(end, len(chunk.rstrip(_CLOSING))),
-        sum(char not in _ORDINARY for char in edges),
+        sum(char not in _ORDINARY for char in edges) if core or not {*chunk} <= _SIGNS else 0,
         BREAK.search(chunk) is not None,
     )
 

@@ -148,6 +148,14 @@ def test_brackets_and_signs_stay_around_a_corrected_word(correct):
     assert correct(text).endswith(text[len(NOISY) :].replace("wliich", "which"))
 
 
+def test_codes_addresses_formulas_and_tables_survive_on_a_noisy_page(correct):
+    special = """See https://example.org/tlie.html or write to info@arnerica.com about x = y + 2 <= 3.
+• The B52, H2O, the iPhone, eBay and a PhD: c'est la vie, in 4to or 8vo.
+| Name | Age |
+"""
+    assert correct(NOISY.replace("in", "iu", 8) + special).endswith(special)
+
+
 def test_a_frequent_error_does_not_become_a_word(correct):
     text = (
         ENGLISH.replace(" the ", " tlie ", 9).replace("which", "whicli").replace("while", "wliile")
