@@ -1,6 +1,6 @@
 """What the dictionaries cost, what they cover, and what more of them gain.
 
-    python -m benchmarks.dictionaries [compiling] [coverage] [domain] [analysers]
+    python -m benchmarks.dictionaries [compiling] [coverage] [domain] [analysers] [erzya]
 
 `analysers` needs the extras `finnish` and `russian`, and Debian's hunspell-de-de.
 """
@@ -14,6 +14,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import numpy as np
 
 from benchmarks import corpus
 from proofer.engine.corrector import Engine
@@ -143,7 +145,25 @@ def analysers() -> None:
         )
 
 
+def erzya() -> None:
+    """The built-in reading of the grammar against uniparser's own, on right and misread words."""
+    from uniparser_erzya import ErzyaAnalyzer
+
+    texts = (pair.ocr + "\n" + pair.truth for pair in corpus.pairs_of("myv-rendered"))
+    words = sorted({word for text in texts for word in words_in(text.lower())})
+    language, peer = load_language("myv"), ErzyaAnalyzer()
+    language.accepts(words[:1])
+    peer.analyze_words(words[:1])
+    start = time.process_time()
+    ours = language.accepts(words)
+    middle = time.process_time()
+    theirs = [bool(analyses[0].lemma) for analyses in peer.analyze_words(words)]
+    rates = (len(words) / spent for spent in (middle - start, time.process_time() - middle))
+    print_header("Words", "Same verdict", "proofer, words/s", "uniparser, words/s")
+    print_row(len(words), np.sum(ours == np.array(theirs)), *(f"{rate:,.0f}" for rate in rates))
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (compiling, coverage, domain, analysers)}
+    parts = {part.__name__: part for part in (compiling, coverage, domain, analysers, erzya)}
     for wanted in sys.argv[1:] or parts:
         parts[wanted]()
