@@ -2,10 +2,14 @@
 
 import os
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from proofer.errors import ProoferError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Each name is a module of this package that defines `command`.
 COMMANDS = {
@@ -50,8 +54,25 @@ class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         names_command = args and args[0] in {*COMMANDS, "-h", "--help", "--version"}
         if not names_command and (args or not ctx.resilient_parsing):
+            if args and not ctx.resilient_parsing:
+                _refuse_mistyped_command(args[0])
             args = ["review", *args]
         return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        """Commands and review's options, or else files: a shell cannot offer both at once."""
+        from click.shell_completion import CompletionItem
+
+        if incomplete.startswith("-"):
+            review = import_module("proofer.cli.review").command
+            options = review.shell_complete(click.Context(review), incomplete)
+            options += super().shell_complete(ctx, incomplete)
+            return list({option.value: option for option in options}.values())
+        return [
+            CompletionItem(name, help=summary)
+            for name, summary in COMMANDS.items()
+            if name.startswith(incomplete)
+        ] or [CompletionItem(incomplete, type="file")]
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -64,6 +85,17 @@ class Commands(click.Group):
             place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
             message = f"{place}{error.strerror or error}. Put that right and run the command again."
             raise click.ClickException(one_line(message)) from error
+
+
+def _refuse_mistyped_command(word: str) -> None:
+    if not word.isalpha() or os.path.exists(word):
+        return
+    from difflib import get_close_matches
+
+    if close := get_close_matches(word.lower(), COMMANDS, 1, 0.75):
+        raise click.ClickException(
+            f"{word}: no such file, folder or command. Did you mean `proofer {close[0]}`?"
+        )
 
 
 def one_line(message: str) -> str:

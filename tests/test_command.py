@@ -1,0 +1,47 @@
+"""The command group: what a first word means, and what the shell is offered for it."""
+
+from importlib.metadata import version
+
+import pytest
+from click.shell_completion import ShellComplete
+from click.testing import CliRunner
+
+from proofer.cli import main
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, arguments)
+
+
+def test_the_version_is_the_installed_one():
+    assert version("ocr-proofer") in run("--version").output
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("co", [("plain", "correct")]),
+        ("bo", [("file", "bo")]),
+        ("../bo", [("file", "../bo")]),
+        ("--st", [("plain", "--store")]),
+        ("--v", [("plain", "--version")]),
+        ("--h", [("plain", "--help")]),
+        ("book --st", [("plain", "--store")]),
+        ("corect --st", [("plain", "--store")]),
+        ("correct bo", [("file", "bo")]),
+    ],
+)
+def test_the_shell_completes_commands_options_and_files(typed, offered):
+    *before, incomplete = typed.split()
+    items = ShellComplete(main, {}, "proofer", "").get_completions(before, incomplete)
+    assert [(item.type, item.value) for item in items] == offered
+
+
+def test_a_mistyped_command_is_named_unless_it_is_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = run("corect", "book", "--out", "corrected")
+    assert "Did you mean `proofer correct`?" in result.output
+    assert result.exit_code == 1
+    assert "no such file or folder" in run("book").output
+    (tmp_path / "corect").touch()
+    assert "the file is empty" in run("corect").output
