@@ -87,7 +87,7 @@ def command(
             from proofer.screens.labelling import LabellingScreen
             from proofer.screens.scan import detect_graphics
 
-            detect_graphics(project.documents)
+            detect_graphics(project.documents, project.images)
             BaseApp(LabellingScreen(project, names)).run()
         elif not typography:
             raise ProoferError("Labelling needs a terminal. Run it in one, or give --export.")

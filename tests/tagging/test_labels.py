@@ -10,6 +10,7 @@ from proofer.errors import ProoferError
 from proofer.project import State, open_project
 from proofer.screens.base import BaseApp
 from proofer.screens.labelling import LabellingScreen
+from proofer.screens.scan import ScanView
 from proofer.tagging.ground_truth import export_ground_truth
 from proofer.tagging.labeller import Labeller
 from proofer.tagging.labels import Labels
@@ -195,3 +196,16 @@ def test_tagging_refuses_to_lose_anything(book, tmp_path):
     assert "roles.lemma: no word is in N. Name one of the text's: regular, bold" in result.output
     assert result.exit_code == 1
     assert not out.exists()
+
+
+def test_line_images_in_another_folder_are_shown_as_graphics(tmp_path, monkeypatch):
+    (line := tmp_path / "0001.txt").write_text("ant sb. an insect\n")
+    (scans := tmp_path / "scans").mkdir()
+    Image.new("L", (200, 20), "white").save(scans / "0001.png")
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setattr("proofer.scans.terminal.detect", lambda: "detected")
+    monkeypatch.setattr(ScanView, "graphics", None)
+    monkeypatch.setattr(BaseApp, "run", lambda app: None)
+    main(["label", str(line), "--lang=en", f"--images={scans}"], standalone_mode=False)
+    assert ScanView.graphics == "detected"
