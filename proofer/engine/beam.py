@@ -6,7 +6,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.automaton import COST_SCALE, Automaton, follow
-from proofer.engine.jit import lean
+from proofer.engine.jit import helper
 from proofer.engine.tokens import LONGEST_WORD
 
 LOOKAHEAD = 3
@@ -59,7 +59,7 @@ class Frontier(NamedTuple):
         return cls(paths, np.zeros(positions, _POSITION), ranking, float(beam.spread))
 
 
-@lean
+@helper
 def branch(paths: Array, new: int, parent: int, state: int, cost: float, step: int) -> None:
     """Draft path `new`, which goes one step further than `parent`."""
     paths[new] = paths[parent]
@@ -70,7 +70,7 @@ def branch(paths: Array, new: int, parent: int, state: int, cost: float, step: i
         path.letters += 1
 
 
-@lean
+@helper
 def outlook_of(
     automaton: Automaton, openings: Array, positions: Array, position: int, state: int, cost: float
 ) -> float:
@@ -88,7 +88,7 @@ def outlook_of(
     return min(outlook, cost)
 
 
-@lean
+@helper
 def admit(frontier: Frontier, new: int, position: int, outlook: float) -> int:
     """Rank the drafted path `new` at a position. Returns 1 if it is kept, and else 0."""
     paths, ranking = frontier.paths, frontier.ranking

@@ -7,7 +7,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.automaton import COST_SCALE, Automaton
-from proofer.engine.jit import jit, lean
+from proofer.engine.jit import helper, jit
 from proofer.engine.strings import Packed, pack
 
 HISTORY = 4
@@ -88,7 +88,7 @@ def commonest_letters(words: Sequence[str]) -> str:
     return "".join(char for char in ranked if char.isalpha() or char in "-'")
 
 
-@lean
+@helper
 def _push(history: Array, symbol: int) -> None:
     """Move on by one symbol. Nothing lies behind the edge of a word."""
     for back in range(HISTORY - 1, 0, -1):
@@ -96,7 +96,7 @@ def _push(history: Array, symbol: int) -> None:
     history[0] = symbol
 
 
-@lean
+@helper
 def _probability(child: Array, seen: Array, totals: Array, history: Array, symbol: int) -> float:
     probability: float = 1 / seen.shape[1]
     context = 0
@@ -111,7 +111,7 @@ def _probability(child: Array, seen: Array, totals: Array, history: Array, symbo
     return probability if symbol != _OTHER else probability / 20
 
 
-@lean
+@helper
 def _add(counts: Counts, word: Array, weight: float, history: Array) -> None:
     symbol_of, child, seen, totals, histories, size = counts
     _push(history, _EDGE)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.jit import jit, lean
+from proofer.engine.jit import helper, jit
 from proofer.engine.ngrams import count_of, extend
 
 _BEAM = 4
@@ -31,7 +31,7 @@ class Passage(NamedTuple):
     after: Array  # the first word that lies wholly after it
 
 
-@lean
+@helper
 def _smoothed(count: float, history_count: float, fallback: float) -> float:
     # The weight grows as the number of different followers does, as in Witten-Bell smoothing.
     weight = 6 + 2.5 * np.sqrt(history_count * np.sqrt(history_count))
@@ -39,7 +39,7 @@ def _smoothed(count: float, history_count: float, fallback: float) -> float:
     return smoothed
 
 
-@lean
+@helper
 def _probability(
     published: Array,
     counted: Array,

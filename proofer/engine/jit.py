@@ -8,26 +8,30 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+def _compiled(function: Function, **options: Any) -> Function:
+    return cast(
+        Function, numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    )
+
+
 def jit(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL so that the screen stays live."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-
-
-def inlined(function: Function) -> Function:
-    """For small helpers of hot loops, where passing arrays would cost more than the work."""
-    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+    return _compiled(function, cache=True, nogil=True)
 
 
 def lean(function: Function) -> Function:
-    """For kernels that allocate nothing, and so need not count references to their arrays.
+    """The same for a kernel that allocates nothing, and so need not count references to arrays.
 
-    Counting them at every call took more time than the dictionary walk itself.
+    Counting them at every call took as long as the dictionary walk itself.
     """
-    options: dict[str, Any] = {
-        "cache": True,
-        "nogil": True,
-        "error_model": "numpy",
-        "_nrt": False,
-        "forceinline": True,
-    }
-    return cast(Function, numba.njit(**options)(function))
+    return _compiled(function, cache=True, nogil=True, _nrt=False)
+
+
+def helper(function: Function) -> Function:
+    """A part of a kernel that allocates nothing. Python cannot call it, which saves compiling."""
+    return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
+
+
+def inlined(function: Function) -> Function:
+    """A part of a kernel that is pasted into its caller, and so compiled only there."""
+    return _compiled(function, inline="always")

@@ -9,7 +9,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from proofer.engine.arrays import Array
-from proofer.engine.jit import jit, lean
+from proofer.engine.jit import helper, jit, lean
 from proofer.engine.languages import Language, cached_arrays
 
 _SCATTER = -0x61C8864680B583EB  # the golden ratio, as a signed 64-bit number
@@ -63,7 +63,7 @@ def table_of(*parts: Counted) -> Array:
     return table
 
 
-@lean
+@helper
 def _slot(table: Array, key: int) -> int:
     slot = ((key * _SCATTER) >> 32) & (len(table) - 1)
     while table[slot].key != key and table[slot].key != 0:
@@ -71,7 +71,7 @@ def _slot(table: Array, key: int) -> int:
     return slot
 
 
-@lean
+@helper
 def count_of(table: Array, key: int) -> float:
     count: float = table[_slot(table, key)].count
     return count
