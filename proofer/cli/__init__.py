@@ -88,7 +88,7 @@ class Commands(click.Group):
 
 
 def _refuse_mistyped_command(word: str) -> None:
-    if not word.isalpha() or os.path.exists(word):
+    if not word.isalpha() or os.path.lexists(word):
         return
     from difflib import get_close_matches
 
