@@ -1,4 +1,4 @@
-"""The command group: what a first word means, and what the shell is offered for it."""
+"""The command line: what a first word means, what the shell is offered, and what is reported."""
 
 from importlib.metadata import version
 
@@ -45,3 +45,12 @@ def test_a_mistyped_command_is_named_unless_it_is_a_file(tmp_path, monkeypatch):
     assert "no such file or folder" in run("book").output
     (tmp_path / "corect").touch()
     assert "the file is empty" in run("corect").output
+
+
+def test_train_says_how_many_documents_had_no_partner(tmp_path):
+    for name in "a.ocr.txt", "a.gt.txt", "b.ocr.txt", "c.gt.txt":
+        (tmp_path / name).write_text("The keeper walked down to the harbour.\n")
+    out = f"--out={tmp_path / 'book.model'}"
+    assert "Left out 2 of 3 documents" in run("train", str(tmp_path), out).stderr
+    named = run("train", *map(str, tmp_path.glob("a.*")), out)
+    assert (named.exit_code, named.stderr) == (0, "")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def conclude(report: "Report", out: Path, noun: str) -> None:
     """Print what was written and what was not, and fail if anything was not."""
-    for notice in report.notices:
+    for notice in dict.fromkeys(report.notices):
         click.echo(one_line(notice), err=True)
     for failure in sorted(report.failures):
         click.echo(f"Error: {one_line(failure)}", err=True)

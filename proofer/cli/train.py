@@ -25,6 +25,7 @@ def command(
     from proofer.engine.languages import detect_language
     from proofer.engine.model import Model
     from proofer.engine.training import train
+    from proofer.formats.folders import page_stem
     from proofer.project.store import is_store
     from proofer.project.truth import read_truth
 
@@ -36,7 +37,16 @@ def command(
     truths = [read_truth(path) for path in inputs if is_store(path)]
     files = [path for path in inputs if not is_store(path)]
     pairs = [pair for truth in truths for pair in truth.pairs]
-    pairs += formats.read_pairs(files, encoding) if files else []
+    if files:
+        paired = formats.read_pairs(files, encoding)
+        pairs += paired
+        pages = {(path.parent, page_stem(path.name)) for path in formats.find_files(files)}
+        if len(pages) > len(paired):
+            click.echo(
+                f"Left out {len(pages) - len(paired):,} of {len(pages):,} documents. "
+                "Each needs text in both <doc>.ocr.txt and <doc>.gt.txt.",
+                err=True,
+            )
     lessons = [lesson for truth in truths for lesson in truth.lessons]
     if language is None:
         language = (

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 CORRECTING = "Correcting"
 
+_TELLING = 200  # characters; in fewer, the language is a guess
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -24,6 +26,7 @@ class Settings:
     encoding: str | None = None
     neural: bool = False
     threshold: float | None = None
+    language_is_assumed: bool = False  # it is the model's, and the text may have another
 
     def with_model(self, path: Path | None) -> "Settings":
         """With the model in this file, and its language unless one is named."""
@@ -32,7 +35,12 @@ class Settings:
         from proofer.engine.model import Model
 
         model = Model.load(path)
-        return replace(self, language=self.language or model.language, model=path.read_bytes())
+        return replace(
+            self,
+            language=self.language or model.language,
+            model=path.read_bytes(),
+            language_is_assumed=not self.language,
+        )
 
     def engine(self, language: str, progress: Progress = unwatched) -> "Engine":
         from proofer.engine.corrector import Engine
@@ -80,10 +88,10 @@ def correct_files(settings: Settings, files: list[File], progress: Progress = un
     if len(documents) == 1 and part_count(len(documents[0].text)) > 1:
         found: list[list[Edit]] = [[]]
         for offset, stretch, second in cut(documents[0], seconds[0]):
-            (edits,) = _analyse(settings, [stretch], [second], result.engines, progress)
+            (edits,) = _analyse(settings, [stretch], [second], result, progress)
             found[0] += shifted(edits, offset)
     else:
-        found = _analyse(settings, documents, seconds, result.engines, progress)
+        found = _analyse(settings, documents, seconds, result, progress)
     contents: dict[str, bytes] = {}
     edit_count = 0
     for file, document, edits in zip(readable, documents, found, strict=True):
@@ -102,9 +110,9 @@ def correct_files(settings: Settings, files: list[File], progress: Progress = un
 def correct_stretch(
     settings: Settings, stretch: Document, second: str | None, progress: Progress = unwatched
 ) -> Outcome:
-    engines: dict[str, str] = {}
-    (edits,) = _analyse(settings, [stretch], [second], engines, progress)
-    return Result(engines, len(edits), edits, {}, [], []), {}
+    result = Result({}, 0, [], {}, [], [])
+    (edits,) = _analyse(settings, [stretch], [second], result, progress)
+    return result._replace(edit_count=len(edits), edits=edits), {}
 
 
 def shifted(edits: list[Edit], offset: int) -> list[Edit]:
@@ -119,15 +127,30 @@ def _analyse(
     settings: Settings,
     documents: list[Document],
     seconds: list[str | None],
-    engines: dict[str, str],
+    result: Result,
     progress: Progress,
 ) -> list[list[Edit]]:
-    """Each document's edits. The engine that found them is noted in `engines`."""
-    from proofer.engine.languages import detect_language
-
-    language = settings.language or detect_language("\n".join(page.text for page in documents))
+    """Each document's edits. The engine that found them is noted in `result`."""
+    language = _language(settings, documents, result.notices)
     engine = settings.engine(language, progress)
     engine.progress = lambda _, done: progress(CORRECTING, done)
     analysis = engine.analyse(documents, seconds).tuned(settings.threshold)
-    engines[language] = engine.fingerprint
+    result.engines[language] = engine.fingerprint
     return [analysis.edits(number) for number in range(len(documents))]
+
+
+def _language(settings: Settings, documents: list[Document], notices: list[str]) -> str:
+    from proofer.engine.languages import detect_language
+    from proofer.engine.languages.description import NO_DICTIONARY
+
+    given = settings.language
+    if given and (given == NO_DICTIONARY or not settings.language_is_assumed):
+        return given
+    text = "\n".join(page.text for page in documents)
+    detected = detect_language(text)
+    if given and len(text) >= _TELLING and set(given.split("+")).isdisjoint(detected.split("+")):
+        notices.append(
+            f"{documents[0].path} reads as {detected}, but was corrected as {given}, the model's "
+            f"language. If that is wrong, leave out --model or give --lang {detected}."
+        )
+    return given or detected

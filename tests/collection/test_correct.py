@@ -157,6 +157,16 @@ def test_nothing_stale_is_taken_over(
     assert len(analysed) == 2
 
 
+def test_a_model_of_another_language_gets_a_warning(correct, tmp_path, monkeypatch):
+    Model("en").save(model := tmp_path / "en.model")
+    assert not correct("--model", model).stderr
+    monkeypatch.setattr("proofer.engine.languages.detect_language", lambda text: "ru")
+    result = correct("--model", model)
+    assert "1.txt reads as ru, but was corrected as en" in result.stderr
+    assert result.exit_code == 0
+    assert not correct("--model", model, "--lang", "en").stderr
+
+
 def test_a_worker_with_other_dictionaries_is_refused(correct, monkeypatch):
     monkeypatch.setattr(Engine, "fingerprint", property(lambda _: threading.current_thread().name))
     assert "other dictionaries" in correct().stderr
