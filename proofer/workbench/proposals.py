@@ -141,7 +141,8 @@ def _with_findings(
     ]
     for candidate in sorted(_candidates(analysis, lead), key=lambda each: -analysis.chance[each]):
         chance = analysis.chance[candidate]
-        values = [*analysis.scores[candidate], chance, merit(chance, analysis.keep[lead])]
+        worth = float(merit(chance, analysis.keep[lead]))
+        values = [*analysis.scores[candidate].tolist(), float(chance), worth]
         scores = dict(zip([*SCORES, PROBABILITY, MERIT], map(_rounded, values), strict=True))
         text = apply_edits(record.ocr, [*settled, edit(lead, analysis.replacements[candidate])])
         record.options.append(Option(text, scores, candidate))
@@ -151,7 +152,7 @@ def _with_findings(
 
 
 def _rounded(share: float) -> float:
-    return round(min(1.0, max(0.0, float(share))), 6)
+    return round(min(1.0, max(0.0, share)), 6)
 
 
 def with_candidates(engine: "Engine", records: Sequence[Record]) -> list[Record]:
