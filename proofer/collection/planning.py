@@ -49,7 +49,7 @@ class Planner:
         data = formats.load(path)
         second = formats.read_second(Document(path, ""), name, self.second) if self.second else None
         self.seconds += second is not None
-        return File(path, name, data, second)
+        return File(path, name, data, second, self.run.allows_blanks)
 
     def _whole(self, files: list[File]) -> Part:
         def deliver(result: Result, recalled: bool) -> None:

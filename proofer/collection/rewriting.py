@@ -37,7 +37,7 @@ def rewrite(
 def _rewrite_whole(
     run: Run, rewriter: Rewriter, path: Path, name: str, encoding: str | None
 ) -> None:
-    document = formats.read(path, encoding=encoding)
+    document = formats.read(path, encoding=encoding, may_be_blank=run.allows_blanks)
     if document.format == "text":
         # One edit does for all the matches: no rule holds a line end, so those stay as they are.
         pieces = list(rewriter.rewrite_bytes(document.text.encode()))

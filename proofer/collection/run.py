@@ -40,10 +40,12 @@ class Run:
         self._real_out = Path(os.path.realpath(out))
         self._untouchable = {Path(os.path.realpath(path)) for path in (*inputs, *also_read)}
         self._check_out()
-        self.book_count = self.size = 0
+        self.book_count = self.size = file_count = 0
         for book in formats.name_folders(inputs, out, self._cannot_list):
             self.book_count += 1
             self.size += sum(map(size_of, book))
+            file_count += len(book)
+        self.allows_blanks = file_count > 1 and self.size > 0
         if not self.book_count:
             problem = f"{inputs[0]}: no OCR files here. Give the OCR output, or its folder."
             raise ProoferError(next(iter(self.report.failures), problem))

@@ -55,6 +55,7 @@ class File(NamedTuple):
     name: str
     data: bytes
     second: str | None
+    may_be_blank: bool
 
 
 class Result(NamedTuple):
@@ -77,7 +78,8 @@ def correct_files(settings: Settings, files: list[File], progress: Progress = un
     documents, readable = [], []
     for file in files:
         try:
-            documents.append(formats.read(file.path, file.data, settings.encoding))
+            document = formats.read(file.path, file.data, settings.encoding, file.may_be_blank)
+            documents.append(document)
             readable.append(file)
         except ProoferError as error:
             result.failures.append(str(error))

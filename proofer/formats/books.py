@@ -31,7 +31,7 @@ def read_book(
     for done, (path, name) in enumerate(names.items()):
         progress("Reading the files", done / len(names))
         try:
-            book.documents.append(read(path, encoding=encoding))
+            book.documents.append(read(path, encoding=encoding, may_be_blank=len(names) > 1))
             book.names.append(name)
         except ProoferError as error:
             book.failures.append((path, error))

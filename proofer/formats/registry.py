@@ -60,11 +60,16 @@ def collector_paused() -> Iterator[None]:
 
 
 @collector_paused()
-def read(path: Path, data: bytes | None = None, encoding: str | None = None) -> Document:
-    """The document in a file of any format. `data` stands in for the file's bytes."""
+def read(
+    path: Path, data: bytes | None = None, encoding: str | None = None, may_be_blank: bool = False
+) -> Document:
+    """The document in a file of any format. `data` stands in for the file's bytes.
+
+    An empty file is refused unless it `may_be_blank`, as one page among others may.
+    """
     data = load(path) if data is None else data
     try:
-        unread = _identify(path, data, encoding)
+        unread = _identify(path, data, encoding, may_be_blank)
         document: Document = _module(unread.format).read(unread)
     except ProoferError as error:
         raise ProoferError(f"{path}: {error}") from None
@@ -111,7 +116,7 @@ def load(path: Path) -> bytes:
         raise ProoferError(f"{path}: {error.strerror}. Check the path and permissions.") from None
 
 
-def _identify(path: Path, data: bytes, encoding: str | None) -> Document:
+def _identify(path: Path, data: bytes, encoding: str | None, may_be_blank: bool) -> Document:
     if data.startswith(b"%PDF-"):
         return Document(path, "", "pdf", data)
     if _IMAGE.match(data):
@@ -119,7 +124,7 @@ def _identify(path: Path, data: bytes, encoding: str | None) -> Document:
             "this is an image, not text. Give its OCR; `proofer` makes that from readable images."
         )
     content, codec = decode_exactly(data, encoding)
-    if content in ("", BOM):
+    if content in ("", BOM) and not may_be_blank:
         raise ProoferError("the file is empty. Give a file that holds OCR text.")
     return Document(path, content, _recognise(content[:_HEAD].removeprefix(BOM)), data, codec)
 

@@ -157,6 +157,18 @@ def test_nothing_stale_is_taken_over(
     assert len(analysed) == 2
 
 
+def test_an_empty_file_is_a_blank_page_unless_it_is_all_there_is(
+    correct, proofer, plant, tree, contents, tmp_path
+):
+    blanks = {"a/0.txt": b"", "a/3.txt": b"\xef\xbb\xbf", "c/1.txt": b""}
+    plant(tree, blanks)
+    assert correct().exit_code == 0
+    assert contents(tmp_path / "out").items() >= blanks.items()
+    for alone in [tree / "a/3.txt"], [tree / "c", tree / "a/0.txt"]:
+        result = proofer("correct", *alone, "--out", tmp_path / "none")
+        assert result.exit_code == 1 and "the file is empty" in result.stderr
+
+
 def test_a_model_of_another_language_gets_a_warning(correct, tmp_path, monkeypatch):
     Model("en").save(model := tmp_path / "en.model")
     assert not correct("--model", model).stderr

@@ -68,12 +68,12 @@ def test_markup_has_only_its_text_rewritten(proofer, plant, tmp_path):
 
 
 def test_the_tree_is_kept_and_bad_files_are_listed(rewrite, plant, contents, tmp_path):
-    bad = {"a/0.txt": b"\x89\0\1\xff" * 99, "empty.txt": b""}
-    tree = plant(tmp_path / "in", {"a/1.txt": "tbe", "a/b/1.txt": "tbe end", **bad})
+    bad = {"a/0.txt": b"\x89\0\1\xff" * 99, "cut.xml": b"<alto><Layout>"}
+    tree = plant(tmp_path / "in", {"a/1.txt": "tbe", "a/b/1.txt": "tbe end", "0.txt": "", **bad})
     result = rewrite(tree, "--out", tmp_path / "out")
     assert result.exit_code == 1
     assert [name for name in bad if str(tree / name) in result.stderr] == list(bad)
-    assert contents(tmp_path / "out") == {"a/1.txt": b"the", "a/b/1.txt": b"the end"}
+    assert contents(tmp_path / "out") == {"0.txt": b"", "a/1.txt": b"the", "a/b/1.txt": b"the end"}
 
 
 @pytest.mark.parametrize(

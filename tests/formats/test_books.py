@@ -47,6 +47,14 @@ def test_one_bad_page_does_not_stop_the_others(tmp_path):
     assert "2.xml: line 3: malformed XML, mismatched tag" in str(book.failures[0][1])
 
 
+def test_an_empty_file_among_pages_is_a_blank_page(tmp_path):
+    (tmp_path / "1.txt").touch()
+    (tmp_path / "2.txt").write_text("two")
+    book = formats.read_book([tmp_path])
+    assert ([page.text for page in book.documents], book.failures) == (["", "two"], [])
+    assert formats.write(book.documents[0], []) == b""
+
+
 def test_a_book_with_no_text_is_refused(tmp_path):
     (tmp_path / "blank.txt").write_text(" \n")
     with pytest.raises(ProoferError, match="empty"):

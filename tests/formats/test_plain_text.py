@@ -81,8 +81,8 @@ def test_text_that_looks_like_markup_is_text(text):
 
 def test_the_text_command_prints_a_book_and_reports_its_bad_page(tmp_path):
     (tmp_path / "2.txt").write_bytes("два".encode("utf-16"))
-    (tmp_path / "3.txt").write_bytes(b"")
+    (tmp_path / "3.txt").write_bytes(b"\x89\0\1\xff" * 99)
     (tmp_path / "10.txt").write_bytes(b"ten\r\n")
     result = CliRunner().invoke(main, ["text", str(tmp_path)])
     assert (result.stdout, result.exit_code) == ("два\nten\n", 1)
-    assert "3.txt: the file is empty" in result.stderr
+    assert "3.txt: this is a binary file" in result.stderr
