@@ -1,24 +1,55 @@
 """Changes that only a person may make, however sure the ranker is.
 
-OCR ground truth has too few codes, addresses, brand names and tables for the ranker to learn them.
+OCR ground truth has too few codes, addresses, formulas and verses for the ranker to learn them.
 """
 
 import re
 
-_ADDRESS = re.compile(
-    r"://|^www\.|\w@\w+\.\w|^[A-Z]:\\|\w\.(?:com|org|net|edu|txt|pdf|html?|jpg)\b"
+REACH = 40
+"""How many characters on either side are looked at."""
+
+_VERBATIM = re.compile(
+    r"""
+    .*(?: :// | \w@\w+\.\w | \w\.(?:com|org|net|edu|txt|pdf|html?|jpg)\b ).*
+    | (?: www\. | [A-Z]:\\ | /\w+/ ).*
+    | (?:[A-Z][a-z]?\d*)*[A-Z]-?\d+[A-Z]?          # B52, H2O
+    | (?:[CDJLcdjl]|[Qq]u)['’][aeiouyé][a-zà-ÿ]+   # c'est, d'ye
+    """,
+    re.VERBOSE,
 )
-_CODE = re.compile(r"(?:[A-Z][a-z]?\d*)*[A-Z]-?\d+[A-Z]?")  # B52, H2O
-_ELISION = re.compile(r"(?:[CDJLcdjl]|[Qq]u)['’][aeiouyé][a-zà-ÿ]+")  # c'est, d'ye
 _ONE_INNER_CAPITAL = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]*")  # iPhone, PhD
+_OPERATORS = tuple("=^+*/<>×÷")
 
 
-def needs_a_person(text: str, replacement: str, ordinary_word: bool) -> bool:
-    """`ordinary_word` says that a dictionary has the text in lower case."""
-    if text.lower() == replacement.lower():
-        return not ordinary_word and _ONE_INNER_CAPITAL.fullmatch(text) is not None
-    if text.strip() == "|":
-        return not replacement
-    if text.isalpha():
-        return False
-    return bool(_ADDRESS.search(text) or _CODE.fullmatch(text.strip()) or _ELISION.fullmatch(text))
+def needs_a_person(before: str, text: str, after: str, replacement: str, listed: bool) -> bool:
+    """`listed` says that a dictionary has the text in lower case."""
+    word = text.strip()
+    if word.lower() == replacement.lower() and not listed and _ONE_INNER_CAPITAL.fullmatch(word):
+        return True
+    return (
+        (not word.isalpha() and _VERBATIM.fullmatch(word) is not None)
+        or _is_elision(word, after, replacement)
+        or _is_emphasis(before, word, after, replacement)
+        or (len(word) == 1 and _is_sign(before, word, after, replacement))
+    )
+
+
+def _is_elision(word: str, after: str, replacement: str) -> bool:
+    """Such as pow'r, o'er and goin'."""
+    if after.startswith(("'", "’")) and not after[1:2].isalpha():
+        return replacement.startswith(word)
+    plain = word.replace("’", "'")
+    return "'" in plain and replacement in (plain.replace("'", "e"), plain.replace("'", "v"))
+
+
+def _is_emphasis(before: str, word: str, after: str, replacement: str) -> bool:
+    """Italics in plain text, as in _quite so_."""
+    around = before + word + after
+    return any(mark in word and mark not in replacement and around.count(mark) > 1 for mark in "_*")
+
+
+def _is_sign(before: str, char: str, after: str, replacement: str) -> bool:
+    """A table's rule, a letter in a formula, or the letter of an item in a list."""
+    in_formula = before.rstrip(" ").endswith(_OPERATORS) or after.lstrip(" ").startswith(_OPERATORS)
+    numbers_item = before.rstrip(" (")[-1:] in ("", "\n") and after.startswith(")")
+    return (char == "|" and not replacement) or in_formula or numbers_item

@@ -12,7 +12,7 @@ from proofer.engine.analysis import TYPICAL_SCORES, Analysis
 from proofer.engine.arrays import Array, group_max, group_sum, offsets_of
 from proofer.engine.evidence import Evidence
 from proofer.engine.findings import Origin
-from proofer.engine.guards import needs_a_person
+from proofer.engine.guards import REACH, needs_a_person
 from proofer.engine.languages import LOWER
 from proofer.engine.punctuation import Repair, repairs
 from proofer.engine.tokens import numbered
@@ -58,11 +58,8 @@ def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float =
         found: Array = sums[first + size] > sums[first]
         return found
 
-    ordinary = any_token(book.glossary["tags"][book.form] & LOWER > 0).tolist()
-    guarded = [
-        bool(row.options) and needs_a_person(texts[number], row.options[0].text, listed)
-        for row, number, listed in zip(rows, group.tolist(), ordinary, strict=True)
-    ]
+    listed = any_token(book.glossary["tags"][book.form] & LOWER > 0).tolist()
+    guarded = [_is_guarded(tokens.text, *entry) for entry in zip(rows, listed, strict=True)]
     return Analysis(
         document=document,
         start=start - tokens.document_starts[document],
@@ -85,6 +82,14 @@ def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float =
         keep=np.array([row.keep for row in rows], np.float32),
         best=np.where(np.diff(first_candidate) > 0, first_candidate[:-1], -1),
         word_count=len(tokens),
+    )
+
+
+def _is_guarded(text: str, row: _Row, listed: bool) -> bool:
+    before, after = text[max(row.start - REACH, 0) : row.start], text[row.end : row.end + REACH]
+    original = text[row.start : row.end]
+    return any(
+        needs_a_person(before, original, after, best.text, listed) for best in row.options[:1]
     )
 
 
