@@ -88,7 +88,7 @@ def one_set(name: str, left_out: Path) -> dict[str, Counts]:
         for evidence, without in WITHOUT.items():
             with without():
                 results[evidence] = measured(Engine(language), sample)
-        results["network"] = measured(
+        results["the hidden layers"] = measured(
             Engine(language, priors=Priors.load([language], left_out / "linear")), sample
         )
     return results
@@ -104,9 +104,7 @@ def overall(counts: list[Counts]) -> str:
 
 def print_tables(results: dict[str, dict[str, Counts]]) -> None:
     cases = ("trained", "shipped", "left out")
-    print(
-        "| Set | Word errors | After `train` | No training | Set left out of the priors | Truth changed |"
-    )
+    print("| Set | Word errors | After `train` | No training | Left out | Truth changed |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, result in results.items():
         errors = result["trained"]["word_errors_before"]
@@ -123,7 +121,7 @@ def print_tables(results: dict[str, dict[str, Counts]]) -> None:
         "|",
     )
     print("\n| Without | Cut / harm |\n|---|--:|")
-    for evidence in (*WITHOUT, "network"):
+    for evidence in (*WITHOUT, "the hidden layers"):
         print(f"| {evidence} | {overall([result[evidence] for result in core])} |")
 
 
@@ -136,10 +134,10 @@ def print_second_engine(left_out: Path, name: str = "de-cis") -> None:
         "no training": Engine(language_of(name)),
         "trained": Engine(language_of(name), model),
     }
-    print(
-        f"\n{name}: word errors {second['word_errors_before']} and {second['word_errors_after']} alone; together",
-        {case: measured(engine, pairs)["word_errors_after"] for case, engine in engines.items()},
-    )
+    alone = second["word_errors_before"], second["word_errors_after"]
+    print(f"\n{name}: each engine's word errors are {alone}. Together:")
+    for case, engine in engines.items():
+        print(f"  {case}: {measured(engine, pairs)['word_errors_after']}")
 
 
 def print_halves(left_out: Path, name: str = "en-mibio") -> None:

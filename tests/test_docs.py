@@ -16,7 +16,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # These open a screen or a server, which the screens' own tests drive, or use the network.
-INTERACTIVE = re.compile(r"proofer( (demo|tune|label|serve|review|dictionary crawl)\b.*| [\w.]*/.*)?$")
+INTERACTIVE = re.compile(
+    r"proofer( (demo|tune|label|serve|review|dictionary crawl)\b.*| [\w.]*/.*)?$"
+)
 
 
 def examples(page):

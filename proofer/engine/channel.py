@@ -65,6 +65,11 @@ def padded(strings: Iterable[str], width: int) -> Array:
     return np.array(list(strings), f"<U{width}").view(np.uint32).reshape(-1, width)
 
 
+def _nats(rates: Array) -> Array:
+    costs: Array = -np.log(np.minimum(rates, 1))
+    return costs.astype(np.float32)
+
+
 class Costs(NamedTuple):
     """A channel as the kernels see it, in nats. The rules are its many-to-many confusions."""
 
@@ -115,14 +120,11 @@ class Channel:
                 extra[number[read]] += rate
         np.fill_diagonal(swap, np.clip(1 - misread, 0.02, 1))
         firsts = np.array([number[rule.read[0]] for rule, _ in self.rules], np.int64)
-        swap, extra, lost = (
-            -np.log(np.minimum(rate, 1)).astype(np.float32) for rate in (swap, extra, lost)
-        )
         return Costs(
             self.symbols.table,
-            swap,
-            extra,
-            lost,
+            _nats(swap),
+            _nats(extra),
+            _nats(lost),
             first_rule=offsets_of(firsts, size),
             rule_read=padded((rule.read for rule, _ in self.rules), LONGEST_SIDE + 1),
             rule_printed=padded((rule.printed for rule, _ in self.rules), LONGEST_SIDE + 1),

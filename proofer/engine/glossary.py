@@ -168,7 +168,7 @@ class Glossary:
         return rows
 
     def analysed(self, forms: Array, wanted: Array) -> Array:
-        """The analysers' verdicts on the `wanted` forms. They are slow, so sound ones are skipped."""
+        """The analysers' verdicts on the `wanted` forms. Being slow, they skip sound ones."""
         asked = np.unique(forms[wanted & ~self.sound()[forms]])
         spelled = list(self.forms)
         verdicts = np.zeros(len(self.rows))

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+int64 = cast(Callable[[Any], int], np.int64)
+"""Widens a number inside a kernel, where a NumPy integer is simply an int."""
+
+
 def _compiled(function: Function, **options: Any) -> Function:
-    return cast(
-        Function, numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    )
+    options |= {"error_model": "numpy", "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
 
 
 def jit(function: Function) -> Function:

@@ -16,7 +16,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.automaton import Automaton
-from proofer.engine.jit import jit
+from proofer.engine.jit import int64, jit
 
 MAX_DISTANCE = 3
 
@@ -108,7 +108,7 @@ def search(
             if hits < 0:
                 return found[:kept], counts[:number]
             for hit in range(room - hits, room):
-                node, length = steps[hit, 0], np.int64(steps[hit, 1])
+                node, length = steps[hit, 0], int64(steps[hit, 1])
                 if used + length >= room:
                     return found[:kept], counts[:number]
                 signature = 0
@@ -170,7 +170,7 @@ def _walk(
 
         count = 0
         for node in range(np.uint64(low), np.uint64(high)):
-            state, bits = nodes[node, _STATE], np.int64(nodes[node, _BITS])
+            state, bits = nodes[node, _STATE], int64(nodes[node, _BITS])
             begin, end = first_edge[state], first_edge[state + np.uint32(1)]
             if high + hits + count + (end - begin) >= len(steps):
                 return -1
@@ -179,7 +179,7 @@ def _walk(
                 steps[len(steps) - hits, 0], steps[len(steps) - hits, 1] = node, depth
             # An edge is worth taking if it matches, or if what follows can after an edit.
             matching = _any_byte(bits | bits << 1 & swaps | nodes[node, _SWAPPING] >> 1)
-            edited = _step(bits, 0, np.int64(nodes[node, _MERGING]), masks)
+            edited = _step(bits, 0, int64(nodes[node, _MERGING]), masks)
             free = edited & can_edit | bits << _WORD_GAINS & later & merges
             onward = wanted[np.uint64(_any_byte(edited))] | -(free != 0)
             for edge in range(begin, end):
@@ -189,7 +189,7 @@ def _walk(
         low = high
         for step in range(np.uint64(count)):
             node, edge, row = steps[step, 0], steps[step, 1], np.uint64(high)
-            bits, vector = np.int64(nodes[node, _BITS]), vectors[edges[edge, 0]] * _EVERY_BYTE
+            bits, vector = int64(nodes[node, _BITS]), vectors[edges[edge, 0]] * _EVERY_BYTE
             finished = nodes[node, _SWAPPING] & vector << 1 | nodes[node, _MERGING]
             ends = (edges[edge, 3] * 0x100000001) >> (-(last - 1) & 31) & _WINDOW
             reached = _step(bits, vector, finished, masks) & affordable[np.uint64(ends)]

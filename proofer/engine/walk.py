@@ -12,7 +12,7 @@ import numpy as np
 from proofer.engine.arrays import Array
 from proofer.engine.automaton import COST_SCALE, Automaton, follow
 from proofer.engine.beam import LOOKAHEAD, Beam, Frontier, admit, branch, outlook_of
-from proofer.engine.jit import helper, inlined, lean
+from proofer.engine.jit import helper, inlined, int64, lean
 from proofer.engine.network import ALWAYS, FINAL, Moves, Network, Place
 from proofer.engine.strings import Packed
 from proofer.engine.tokens import LONGEST_WORD
@@ -110,11 +110,11 @@ def _search(
         capitals += position < size and here.letter > word[position]
     shouted = capitals >= 2 and 2 * capitals >= size
 
-    new = np.int64(1)
+    new = int64(1)
     for source in range(len(terrain.starts)):
         branch(paths, new, 0, terrain.starts[source], terrain.start_costs[source], 0)
         paths[new].source, paths[new].parts = source, 1
-        new += admit(frontier, new, np.int64(0), np.float64(paths[new].cost))
+        new += admit(frontier, new, int64(0), np.float64(paths[new].cost))
 
     for position in range(size + 1):
         here, onward = positions[position], positions[position + 1]
@@ -125,7 +125,7 @@ def _search(
         while place < here.size and paths[frontier.ranking[position, place]].outlook <= here.bound:
             parent = frontier.ranking[position, place]
             path, place = paths[parent], place + 1
-            state, cost = np.int64(path.state), np.float64(path.cost)
+            state, cost = int64(path.state), np.float64(path.cost)
             capital = int(shouted or path.letters == 0)
 
             if position < size and cost + moves.extra[seen] < onward.bound:
@@ -153,7 +153,7 @@ def _search(
                 low = follow(automaton, state, here.letter)
                 high = low + (low >= 0)
             for edge in range(low, high):
-                label, target = automaton.label[edge], np.int64(automaton.target[edge])
+                label, target = automaton.label[edge], int64(automaton.target[edge])
                 meant = moves.symbol[min(label, 0xFFFF)]
                 base = cost + automaton.cost[edge] / COST_SCALE
                 total = base + moves.swap[capital, seen, meant]
@@ -197,7 +197,7 @@ def _ending_cost(terrain: _Terrain, state: int) -> float:
 def _find_usable(moves: Moves, word: Array, position: int, seen: int, usable: Array) -> int:
     """List the longer moves that fit here, with where each leads and what it needs of a state."""
     count = 0
-    for group in (np.int64(seen), len(moves.first) - 2):
+    for group in (int64(seen), len(moves.first) - 2):
         for move in range(moves.first[group], moves.first[group + 1]):
             reach = position
             while reach < len(word) and moves.read[move, reach - position] == word[reach] != 0:

@@ -149,7 +149,7 @@ def test_brackets_and_signs_stay_around_a_corrected_word(correct):
 
 
 def test_codes_addresses_formulas_and_tables_survive_on_a_noisy_page(correct):
-    special = """See https://example.org/tlie.html or write to info@arnerica.com about x = y + 2 <= 3.
+    special = """See https://example.org/tlie.html or info@arnerica.com about x = y + 2 <= 3.
 • The B52, H2O, the iPhone, eBay and a PhD: c'est la vie, in 4to or 8vo.
 | Name | Age |
 b) O'er th' hills the pow'r of r ^ 2 = n x is _quite_ goin' to /usr/local/bin.
