@@ -3,8 +3,7 @@
     python -m benchmarks.estimate [SET...] [--priors FOLDER]
 
 Each set is corrected automatically, and its ground truth gives the errors left in every passage.
-Then many samples are drawn as a project draws them. With --sittings, whole projects are run
-instead: a sample is checked, the queue is worked on, and the estimate is compared at both times.
+Then many samples are drawn as a project draws them.
 """
 
 import tempfile
@@ -20,7 +19,6 @@ from proofer.project import Project, Span, estimate
 
 SAMPLE_SIZES = (20, 50, 100)
 TRIALS = 2000
-SITTING_SAMPLE = 50
 
 
 def truth_at(project: Project, span: Span) -> str:
@@ -33,7 +31,6 @@ def errors_by_passage(project: Project) -> list[int]:
     return [
         Levenshtein.distance(project.text(*span).split(), truth_at(project, span).split())
         for span in spans
-        if not project.is_read(span)
     ]
 
 
@@ -46,40 +43,17 @@ def coverage(errors: list[int], size: int) -> tuple[float, float]:
     return covered, median(high - low for low, high in intervals) / truth
 
 
-def covers(project: Project) -> bool:
-    left = estimate.remaining(project)
-    return left is not None and left.low <= sum(errors_by_passage(project)) <= left.high
-
-
-def sitting(project: Project) -> tuple[bool, bool]:
-    """Whether the interval covers the truth after a sample, and after a look per four errors."""
-    for _ in range(SITTING_SAMPLE):
-        if sample := estimate.draw(project):
-            estimate.check(project, sample, truth_at(project, sample.span))
-    at_once = covers(project)
-    for _ in range(sum(errors_by_passage(project)) // 4):
-        if item := project.next():
-            project.decide(item, truth_at(project, item.span))
-    return at_once, covers(project)
-
-
 def main() -> None:
-    parser = effort.arguments(__doc__)
-    parser.add_argument("--sittings", action="store_true")
-    options = parser.parse_args()
-    sizes = " ".join(f"{size} passages |" for size in SAMPLE_SIZES)
-    print("| Set | At once | Later |" if options.sittings else f"| Set | {sizes}")
+    options = effort.arguments(__doc__).parse_args()
+    print(f"| Set | {' '.join(f'{size} passages |' for size in SAMPLE_SIZES)}")
     for folder in effort.sets(options):
         with (
             tempfile.TemporaryDirectory() as work,
             open_project(folder, Path(work, "store"), folder.name.split("-")[0]) as project,
         ):
-            if options.sittings:
-                cells = ["covered" if covered else "missed" for covered in sitting(project)]
-            else:
-                errors = errors_by_passage(project)
-                results = (coverage(errors, size) for size in SAMPLE_SIZES)
-                cells = [f"{covered:.1%} (±{width / 2:.0%})" for covered, width in results]
+            errors = errors_by_passage(project)
+        results = (coverage(errors, size) for size in SAMPLE_SIZES)
+        cells = [f"{covered:.1%} (±{width / 2:.0%})" for covered, width in results]
         print(f"| {folder.name} | {' | '.join(cells)} |", flush=True)
 
 

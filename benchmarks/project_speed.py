@@ -53,7 +53,7 @@ def rows(book: Path, decisions: int) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--words", type=int, default=100_000)
-    parser.add_argument("--decisions", type=int, default=2500)
+    parser.add_argument("--decisions", type=int, default=3000)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         write_book(book := Path(folder, "book"), options.words)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from proofer.engine.corrector import Engine
 
 # A training takes time in proportion to the book, so the decisions between two grow with it.
-CHARACTERS_A_DECISION = 750
-SHORTEST_STRIDE, LONGEST_STRIDE = 16, 1000
+CHARACTERS_A_DECISION = 500
+SHORTEST_STRIDE, LONGEST_STRIDE = 16, 2000
 PREVIEW_CHARACTERS = 12_000
 DETECTION_CHARACTERS = 100_000
 
