@@ -50,7 +50,7 @@ class Questions:
     def rows_of(self, question: int) -> Rows:
         """The rows that are one question, which all have the same text."""
         rows = self._rows_with(self._analysis.text(question))
-        return rows[self.of_row[rows] == question]
+        return np.compress(self.of_row[rows] == question, rows)
 
     def follow(self, record: Record, times: int) -> None:
         """Count an answer in (1) or out (-1)."""
