@@ -11,7 +11,7 @@ from proofer import formats
 from proofer.document import Document, apply_edits
 from proofer.engine.corrector import Engine
 from proofer.engine.findings import Pair
-from proofer.engine.training import folds_of
+from proofer.engine.learning.training import folds_of
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 CORE_SETS = (

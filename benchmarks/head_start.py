@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import corpus, effort
 from proofer import formats
-from proofer.engine.training import train
+from proofer.engine.learning.training import train
 from proofer.project.truth import read_truth
 
 NAME = "de-cis"

@@ -24,7 +24,7 @@ from benchmarks.dictionaries import (
 )
 from benchmarks.render import FACES, Wear, degrade, paginate, print_page, recognise
 from proofer import formats
-from proofer.engine.automaton import build_packed, look_up
+from proofer.engine.automata.automaton import build_packed, look_up
 from proofer.engine.findings import Pair
 from proofer.engine.languages import Language, load_language
 from proofer.engine.languages.cache import as_array, cached_arrays, digest

@@ -19,7 +19,7 @@ from proofer.engine.analysis import Analysis
 from proofer.engine.arrays import Array
 from proofer.engine.corrector import Engine
 from proofer.engine.findings import Pair
-from proofer.engine.training import folds_of
+from proofer.engine.learning.training import folds_of
 from proofer.workbench.measures import Measures, measure, total
 from proofer.workbench.proposals import propose
 from proofer.workbench.records import aligned

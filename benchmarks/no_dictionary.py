@@ -7,7 +7,7 @@ pages of the same set. The last column gives it the language's dictionary as wel
 from benchmarks import corpus
 from proofer.engine.corrector import NO_DICTIONARY, Engine
 from proofer.engine.findings import Pair
-from proofer.engine.training import folds_of, train
+from proofer.engine.learning.training import folds_of, train
 from proofer.workbench.measures import Measures, measure, total
 
 SETS = ("en-mibio", "de-cis", "bg-icdar19", "fi-natlib", "myv-rendered")

@@ -19,13 +19,13 @@ from benchmarks.rendered import SOURCES, rendered_set
 from proofer import formats
 from proofer.engine.confusions import Tally
 from proofer.engine.corrector import NO_DICTIONARY, Engine
-from proofer.engine.examples import Examples
 from proofer.engine.findings import Pair
-from proofer.engine.fitting import Schedule, fit, untrained
 from proofer.engine.languages import data_folder
+from proofer.engine.learning.examples import Examples
+from proofer.engine.learning.fitting import Schedule, fit, untrained
+from proofer.engine.learning.training import combined, counts_from, examples_from, folds_of
 from proofer.engine.model import Model
 from proofer.engine.priors import ANY_LANGUAGE, Priors, Rates, blend
-from proofer.engine.training import combined, counts_from, examples_from, folds_of
 
 WORDS_A_SET = 30_000
 WIDTHS = (192, 64)

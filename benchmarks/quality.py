@@ -29,13 +29,14 @@ from benchmarks.corpus import (
     pairs_of,
     score,
 )
-from proofer.engine import corrector, knowledge, network, proposals
+from proofer.engine import corrector, knowledge
+from proofer.engine.candidates import network, proposals
+from proofer.engine.context.decoder import Decoder
 from proofer.engine.corrector import Engine
-from proofer.engine.decoder import Decoder
 from proofer.engine.findings import Pair
+from proofer.engine.learning.training import train
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors
-from proofer.engine.training import train
 
 Counts = Counter[str]
 ABLATION_WORDS = 8000
@@ -60,7 +61,7 @@ WITHOUT: dict[str, Callable[[], AbstractContextManager[object]]] = {
         proposals.Sources, "other_script", nothing
     ),
     "old spellings": lambda: patch.object(knowledge, "variants_of", lambda _: list(network.JOINTS)),
-    "joining split words": lambda: patch("proofer.engine.lattice._Finder.merges", nothing),
+    "joining split words": lambda: patch("proofer.engine.text.lattice._Finder.merges", nothing),
 }
 
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import rewrite_peer
 from benchmarks.corpus import FOLDER
 from benchmarks.timing import PROOFER, Row, fastest, run, show
-from proofer.engine.rewriting import Rewriter
+from proofer.engine.automata.rewriting import Rewriter
 from proofer.rules import write_rules
 
 MEGABYTES, IN_MEMORY = 100, 20

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from proofer.document import Document, Edit
-    from proofer.engine.lexicon import Lexicon
+    from proofer.engine.automata.lexicon import Lexicon
     from proofer.errors import ProoferError
     from proofer.project import open_project
 
@@ -15,7 +15,7 @@ __all__ = ["Document", "Edit", "Lexicon", "ProoferError", "open_project"]
 _HOMES = {
     "Document": "proofer.document",
     "Edit": "proofer.document",
-    "Lexicon": "proofer.engine.lexicon",
+    "Lexicon": "proofer.engine.automata.lexicon",
     "ProoferError": "proofer.errors",
     "open_project": "proofer.project",
 }

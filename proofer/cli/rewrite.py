@@ -26,7 +26,7 @@ def command(rules: Path, inputs: tuple[Path, ...], out: Path, encoding: str | No
     run.report.notices += filter(None, [quoting_notice(table)])
 
     from proofer.collection.rewriting import rewrite
-    from proofer.engine.rewriting import Rewriter
+    from proofer.engine.automata.rewriting import Rewriter
 
     with options.progress_bar() as progress:
         report = rewrite(run, Rewriter(table), encoding, progress)

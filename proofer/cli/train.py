@@ -23,8 +23,8 @@ def command(
     """
     from proofer import formats
     from proofer.engine.languages import detect_language
+    from proofer.engine.learning.training import train
     from proofer.engine.model import Model
-    from proofer.engine.training import train
     from proofer.formats.folders import page_stem
     from proofer.project.store import is_store
     from proofer.project.truth import read_truth

@@ -9,7 +9,7 @@ from pathlib import Path
 from proofer import formats
 from proofer.collection.run import Report, Run, size_of
 from proofer.document import Edit
-from proofer.engine.rewriting import Rewriter
+from proofer.engine.automata.rewriting import Rewriter
 from proofer.errors import ProoferError
 from proofer.formats.decoding import decode_exactly
 from proofer.formats.registry import MAX_BYTES

@@ -13,9 +13,9 @@ from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.arrays import Array, expand, group_sum
 from proofer.engine.confusions import confusions_between
 from proofer.engine.findings import SCORES, Candidate, Confusion, Finding, Lesson
+from proofer.engine.learning.teaching import Teacher
 from proofer.engine.reasons import reason_for
-from proofer.engine.teaching import Teacher
-from proofer.engine.typesetting import plain
+from proofer.engine.text.typesetting import plain
 
 DEFAULT_THRESHOLD = 0.2
 HARM_WEIGHT = 4
@@ -41,7 +41,7 @@ class Analysis:
     end: Array
     group: Array  # rows with the same text share a number, which is its place in `texts`
     real_word: Array
-    number: Array  # never changed automatically
+    guarded: Array  # never changed automatically, as numbers and addresses are not
     texts: list[str]
     first_candidate: Array  # a row's candidates end where the next row's begin
 
@@ -101,7 +101,7 @@ class Analysis:
 
     @cached_property
     def automatic(self) -> Array:
-        automatic: Array = (self.merit >= self.threshold) & (self.best >= 0) & ~self.number
+        automatic: Array = (self.merit >= self.threshold) & (self.best >= 0) & ~self.guarded
         return automatic
 
     @property

@@ -12,29 +12,29 @@ from threadpoolctl import threadpool_limits
 
 from proofer.document import Document
 from proofer.engine import neural
-from proofer.engine.adaptation import adapt
 from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
 from proofer.engine.arrays import Array
-from proofer.engine.automaton import completions
-from proofer.engine.book import Book
-from proofer.engine.calibration import Calibration
-from proofer.engine.caution import probabilities
-from proofer.engine.channel import Channel
-from proofer.engine.decoder import Decoder, edges_of
-from proofer.engine.evidence import Evidence
+from proofer.engine.automata.automaton import completions
+from proofer.engine.candidates.calibration import Calibration
+from proofer.engine.candidates.channel import Channel
+from proofer.engine.candidates.proposals import propose
+from proofer.engine.candidates.self_calibration import calibrate, uncalibrated
+from proofer.engine.candidates.weighing import weigh
+from proofer.engine.context.decoder import Decoder, edges_of
 from proofer.engine.findings import Candidate, Lesson
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import Source, load_language, parse_codes
+from proofer.engine.learning.adaptation import adapt
+from proofer.engine.learning.teaching import Teacher
+from proofer.engine.learning.truth import Truth, examples_of
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors
-from proofer.engine.proposals import propose
-from proofer.engine.scores import Scorer
-from proofer.engine.self_calibration import calibrate, uncalibrated
-from proofer.engine.summary import summarise
-from proofer.engine.teaching import Teacher
-from proofer.engine.truth import Truth, examples_of
-from proofer.engine.typesetting import plain
-from proofer.engine.weighing import weigh
+from proofer.engine.ranking.caution import probabilities
+from proofer.engine.ranking.evidence import Evidence
+from proofer.engine.ranking.scores import Scorer
+from proofer.engine.ranking.summary import summarise
+from proofer.engine.text.book import Book
+from proofer.engine.text.typesetting import plain
 from proofer.progress import Progress, unwatched
 
 NO_DICTIONARY = "und"
@@ -139,7 +139,7 @@ class Engine:
     def fingerprint(self) -> str:
         """Changes whenever the same book could get another analysis."""
         digest = hashlib.sha256(self.model.to_bytes() + bytes([self.neural]))
-        for path in sorted(Path(__file__).parent.glob("*.py")):
+        for path in sorted(Path(__file__).parent.rglob("*.py")):
             digest.update(path.read_bytes())
         for array in self.knowledge.ranker.values():
             digest.update(array.tobytes())

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.automaton import Automaton, build, look_up
-from proofer.engine.corpus import Corpus
+from proofer.engine.automata.automaton import Automaton, build, look_up
+from proofer.engine.candidates.network import Network, Variant, variants_of
+from proofer.engine.context.corpus import Corpus
+from proofer.engine.context.ngrams import published_pairs, table_of
 from proofer.engine.findings import Confusion
 from proofer.engine.languages import Language
 from proofer.engine.model import Model
-from proofer.engine.network import Network, Variant, variants_of
-from proofer.engine.ngrams import published_pairs, table_of
 from proofer.engine.priors import Priors, Rates
 
 _LOOK_ALIKE_RATE = 1e-3

@@ -13,9 +13,9 @@ from proofer.engine.analysis import DEFAULT_THRESHOLD
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.arrays import Array
 from proofer.engine.confusions import Tally
-from proofer.engine.corpus import Corpus
+from proofer.engine.context.corpus import Corpus
+from proofer.engine.context.ngrams import Counted
 from proofer.engine.findings import Confusion
-from proofer.engine.ngrams import Counted
 from proofer.errors import ProoferError
 from proofer.files import write_atomically
 

@@ -14,7 +14,7 @@ import numpy as np
 from proofer.document import Edit, apply_edits
 from proofer.engine.analysis import Analysis
 from proofer.engine.arrays import Array
-from proofer.engine.typesetting import plain
+from proofer.engine.text.typesetting import plain
 from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from proofer.engine.confusions import confusions_between
 from proofer.engine.findings import Origin
-from proofer.engine.typesetting import BREAK, plain
+from proofer.engine.text.typesetting import BREAK, plain
 
 _MOST_CONFUSIONS = 3
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from proofer.engine.analysis import Analysis
 from proofer.engine.arrays import Array, group_sum
-from proofer.engine.typesetting import plain
+from proofer.engine.text.typesetting import plain
 
 PUNCTUATION_ERROR = 0.3  # a wrong comma matters, but less than a wrong word
 ERRORS_A_LETTER = 0.02  # a long text with no likely reading is often several words run together

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from proofer.engine.languages.description import Spelling, describe, parse_codes
-from proofer.engine.typesetting import plain
+from proofer.engine.text.typesetting import plain
 from proofer.project.concordance import Hits, hit
 from proofer.project.items import Hit, Span
 from proofer.project.ledger import overlap

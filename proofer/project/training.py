@@ -151,7 +151,7 @@ def _rule_edits(
     rules = {source: text for file in attachments for source, text in json.loads(file.data).items()}
     if not rules:
         return []
-    from proofer.engine.rewriting import Rewriter
+    from proofer.engine.automata.rewriting import Rewriter
 
     rewriter = Rewriter(rules)
     found = []

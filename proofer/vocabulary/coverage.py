@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.automaton import Automaton, build_packed, look_up
+from proofer.engine.automata.automaton import Automaton, build_packed, look_up
 from proofer.engine.languages import SUSPECT, Language
 from proofer.engine.languages.additions import added_entries
 from proofer.engine.languages.entries import words_in

@@ -13,7 +13,7 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from proofer.engine.automaton import look_up
+from proofer.engine.automata.automaton import look_up
 from proofer.engine.languages import Language, detect_language
 from proofer.engine.languages.entries import words_in
 from proofer.errors import ProoferError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from proofer.engine.automaton import completions, look_up
+from proofer.engine.automata.automaton import completions, look_up
 from proofer.engine.languages import CAPITAL, LOWER, Language
 from proofer.engine.languages.additions import written_words
 from proofer.engine.languages.recipes import automaton_in

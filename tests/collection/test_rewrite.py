@@ -12,7 +12,7 @@ import pytest
 from proofer import demo, formats
 from proofer.collection import rewriting
 from proofer.collection.run import Run
-from proofer.engine.rewriting import Rewriter
+from proofer.engine.automata.rewriting import Rewriter
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from proofer.document import apply_edits
 from proofer.engine.analysis import Analysis
 from proofer.engine.confusions import confusions_between
 from proofer.engine.findings import Confusion
-from proofer.engine.ranker import marginals
-from proofer.engine.typesetting import Typeface, plain
+from proofer.engine.ranking.ranker import marginals
+from proofer.engine.text.typesetting import Typeface, plain
 from tests.engine.passages import ENGLISH
 
 DEBRIS = [

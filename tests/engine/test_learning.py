@@ -14,8 +14,8 @@ from proofer.document import Document, apply_edits
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.corrector import Engine
 from proofer.engine.findings import Lesson, Pair
+from proofer.engine.learning.training import folds_of, train
 from proofer.engine.model import Model
-from proofer.engine.training import folds_of, train
 from proofer.errors import ProoferError
 from tests.engine.passages import ENGLISH
 

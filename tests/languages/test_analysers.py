@@ -2,7 +2,7 @@ import struct
 
 import pytest
 
-from proofer.engine.automaton import look_up
+from proofer.engine.automata.automaton import look_up
 from proofer.engine.languages import load_language
 from proofer.engine.languages.analysers import shipped_analysers
 from proofer.engine.languages.description import describe

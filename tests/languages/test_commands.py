@@ -4,7 +4,7 @@ import pytest
 
 import proofer
 from proofer.cli.dictionary import KINDS as OFFERED_KINDS
-from proofer.engine.automaton import look_up
+from proofer.engine.automata.automaton import look_up
 from proofer.engine.languages import ADDED, detect_language, known_codes, load_language
 from proofer.engine.languages.sources import KINDS
 from proofer.vocabulary import importing

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from proofer.engine.automaton import build, completions, look_up
+from proofer.engine.automata.automaton import build, completions, look_up
 from proofer.engine.languages import (
     ADDED,
     CAPITAL,

@@ -56,7 +56,7 @@ class TableEngine:
             end=np.array([match.end() for _, match in found], int),
             group=np.array([texts.index(match[0]) for _, match in found], int),
             real_word=np.array([real for _, real, _ in rows], bool),
-            number=np.zeros(len(rows), bool),
+            guarded=np.zeros(len(rows), bool),
             texts=texts,
             first_candidate=first,
             replacements=[text for *_, candidates in rows for text in candidates],

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from proofer.engine.automaton import build, completions, look_up, reverse
+from proofer.engine.automata.automaton import build, completions, look_up, reverse
 from proofer.engine.strings import pack, unpack
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from proofer import ProoferError
 from proofer.document import Edit, apply_edits
-from proofer.engine import rewriting
-from proofer.engine.rewriting import Rewriter
+from proofer.engine.automata import rewriting
+from proofer.engine.automata.rewriting import Rewriter
 from proofer.rules import read_rules, write_rules
 
 FIVE_RULES = {"a": "1", "ab": "2", "abcc": "3", "babc": "4", "c": "5"}

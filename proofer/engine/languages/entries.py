@@ -8,7 +8,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array, expand
 from proofer.engine.strings import Packed, pack, unpack
-from proofer.engine.typesetting import LETTER, plain
+from proofer.engine.text.typesetting import LETTER, plain
 
 LOWER = 1  # a curated list has the word in lower case
 CAPITAL = 2  # a curated list has it capitalised or in capitals

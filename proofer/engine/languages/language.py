@@ -27,7 +27,7 @@ from proofer.engine.languages.sources import ANALYSER_KINDS, Source, user_source
 from proofer.progress import Progress, unwatched
 
 if TYPE_CHECKING:
-    from proofer.engine.automaton import Automaton
+    from proofer.engine.automata.automaton import Automaton
 
 _LONGEST_ANALYSED = 48  # the time that analysers take can grow steeply with a word's length
 

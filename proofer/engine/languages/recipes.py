@@ -18,7 +18,7 @@ from proofer.engine.languages.sources import Source
 from proofer.progress import Progress
 
 if TYPE_CHECKING:
-    from proofer.engine.automaton import Automaton
+    from proofer.engine.automata.automaton import Automaton
 
 _RECIPE = "2"  # raise it when the same data would compile to something else
 _COMMON_WORDS = 20_000
@@ -26,7 +26,7 @@ _DEAREST_COMMON_FORM = 12.5
 
 
 def automaton_in(arrays: Arrays) -> "Automaton":
-    from proofer.engine.automaton import Automaton
+    from proofer.engine.automata.automaton import Automaton
 
     return Automaton(*(arrays[name] for name in Automaton._fields))
 
@@ -54,7 +54,7 @@ def compile_shipped(description: Description, progress: Progress) -> Arrays:
     progress(task, 0)
     entries = shipped_entries(description, task, progress)
     progress(task, 0.6)
-    from proofer.engine.automaton import build_packed
+    from proofer.engine.automata.automaton import build_packed
 
     arrays = build_packed(*entries)._asdict() | {"sample": as_array(entries.sample())}
     progress(task, 1)
@@ -66,7 +66,7 @@ def compile_added(
 ) -> Arrays:
     task = f"Adding your dictionaries to {description.name}"
     progress(task, 0)
-    from proofer.engine.automaton import build_packed
+    from proofer.engine.automata.automaton import build_packed
     from proofer.engine.languages.union import union
 
     entries = added_entries(sources, alone=not description.origins.has_words)

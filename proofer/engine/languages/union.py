@@ -3,7 +3,7 @@
 import numpy as np
 
 from proofer.engine.arrays import Array, expand
-from proofer.engine.automaton import Automaton
+from proofer.engine.automata.automaton import Automaton
 
 _NEVER = 1000  # dearer than any path
 _LABEL_BITS = 21

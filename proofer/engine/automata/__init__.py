@@ -1,0 +1,1 @@
+"""Minimal automata, and the searches and rewriting built on them."""

@@ -1,0 +1,142 @@
+"""Estimating a book's noise, confusions and spelling with no ground truth.
+
+This is expectation-maximisation over the book's doubtful words: weigh what each may be, count the
+confusions that those weights imply, and weigh again.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+
+from proofer.engine.arrays import Array, group_sum
+from proofer.engine.candidates.calibration import Calibration
+from proofer.engine.candidates.channel import Channel
+from proofer.engine.candidates.network import FINAL_MARKS, JOINTS, Place
+from proofer.engine.candidates.proposals import Choices, propose
+from proofer.engine.candidates.weighing import Weights, weigh
+from proofer.engine.confusions import rules_between
+from proofer.engine.findings import Confusion
+from proofer.engine.text.book import Book
+from proofer.engine.text.glossary import UNLISTED
+
+_SAMPLE_SIZE = 2500  # distinct doubtful words
+_ROUNDS = 3
+_NEGLIGIBLE = 0.02
+
+
+def uncalibrated(book: Book) -> Calibration:
+    glossary = book.glossary
+    novelty = 0.03 if book.knowledge.languages else 0.4
+    return Calibration(
+        book.knowledge.rates, glossary.variant_costs, glossary.source_costs, 1, novelty
+    )
+
+
+def calibrate(book: Book, answers: Mapping[int, str]) -> Calibration:
+    """`answers` has what a person says that some of the distinct words are."""
+    sample, stands_for = _sample(book, answers)
+    estimator = _Estimator(book, stands_for)
+    calibration = uncalibrated(book)
+    for turn in range(_ROUNDS):
+        channel = Channel(book.glossary.symbols, calibration.rates, calibration.noise)
+        if turn == 0:
+            choices = propose(book, calibration, channel, sample, answers)
+        calibration = estimator.estimate(
+            choices, weigh(book, calibration, channel, choices, answers)
+        )
+    return calibration
+
+
+def _sample(book: Book, answers: Mapping[int, str]) -> tuple[Array, Array]:
+    """Some doubtful words, frequent ones first; and for each word, how many it stands for."""
+    doubtful = ~book.sound & (book.glossary["letters"][book.form] > 1)
+    lottery = (book.glossary["hash"][book.form] % 65536 + 0.5) / 65536 / book.tokens.counts
+    tickets = np.sort(lottery[doubtful])
+    cutoff = tickets[_SAMPLE_SIZE] if len(tickets) > _SAMPLE_SIZE else 1
+    chance = np.minimum(cutoff * book.tokens.counts, 1)
+    stands_for = np.where(doubtful & (lottery < cutoff), 1 / chance, 0)
+    answered = [word for word in answers if not stands_for[word] and cutoff == 1]
+    stands_for[answered] = 1
+    return np.flatnonzero(stands_for), stands_for
+
+
+class _Estimator:
+    def __init__(self, book: Book, stands_for: Array) -> None:
+        self.book, self.stands_for = book, stands_for
+        text = " ".join(np.array(book.tokens.words, object)[book.tokens.word[:: self.stride]])
+        self.occurrences = cache(lambda string: text.count(string) * self.stride)
+        rates = book.knowledge.rates.items()
+        self.expected = sum(rate * self.occurrences(rule.printed) for rule, rate in rates)
+        self.settled = np.union1d(book.form[book.sound & (stands_for == 0)], book.taught_forms)
+        spelled = list(book.glossary.forms)
+        self.vocabulary = " " + " ".join(spelled[form].lower() for form in self.settled) + " "
+
+    @property
+    def stride(self) -> int:
+        return 1 + len(self.book.tokens) // 20_000
+
+    def estimate(self, choices: Choices, weights: Weights) -> Calibration:
+        book, glossary = self.book, self.book.glossary
+        kinds = weights.posterior * self.stands_for[choices.reading]
+        tokens = kinds * book.counts[choices.reading]
+        rates, noise = self._confusions(choices, tokens)
+
+        first = choices.forms[:, 0]
+        listed = (1 - weights.unlisted) * (glossary["cost"][first] < UNLISTED)
+        sound_tokens = book.tokens.counts * book.sound * (glossary["letters"][book.form] > 2)
+        sources = len(glossary.source_costs)
+        by_source = group_sum(glossary["source"][first], tokens * listed, sources)
+        by_source += group_sum(glossary["source"][book.form], sound_tokens, sources)
+        by_source = by_source[:sources] + 30 * np.exp(-glossary.source_costs)
+        return Calibration(
+            rates,
+            self._variant_costs(first, kinds * listed),
+            -np.log(by_source / by_source.max(initial=1)),
+            noise,
+            float(np.clip((tokens @ weights.unlisted + 3) / (len(book.tokens) + 100), 0.004, 0.6)),
+        )
+
+    def _confusions(self, choices: Choices, tokens: Array) -> tuple[dict[Confusion, float], float]:
+        book = self.book
+        counts: dict[Confusion, float] = defaultdict(float)
+        largest: dict[Confusion, float] = defaultdict(float)
+        for row in np.flatnonzero(tokens > _NEGLIGIBLE).tolist():
+            read, share = book.lattice.reads[choices.reading[row]], float(tokens[row])
+            for rule in rules_between(read, choices.text[row]) if choices.text[row] else ():
+                counts[rule] += share
+                largest[rule] = max(largest[rule], share)
+        noise = float(np.clip((sum(counts.values()) + 5) / (0.7 * self.expected + 5), 0.03, 4))
+
+        misread: dict[str, float] = defaultdict(float)
+        for rule, count in counts.items():
+            misread[rule.printed] += count
+        known, rates = book.knowledge.rates, {}
+        for rule in {**known, **counts}:
+            chances = self.occurrences(rule.printed) + misread[rule.printed]
+            # One word, however frequent, does not make a confusion: it may be a name.
+            seen = counts.get(rule, 0) - 0.9 * largest.get(rule, 0)
+            prior = 30 + chances
+            expected = min(noise * known.get(rule, 0), max(0.2, known.get(rule, 0)))
+            if (rate := (seen + prior * expected) / (chances + prior)) > 2e-6:
+                rates[rule] = rate
+        return rates, noise
+
+    def _variant_costs(self, forms: Array, kinds: Array) -> Array:
+        """Each old spelling and joint is as likely as it is common among the distinct words."""
+        glossary, variants = self.book.glossary, self.book.knowledge.variants
+        used = glossary["variants"][np.concatenate([forms, self.settled])]
+        weights = np.concatenate([kinds, np.ones(len(self.settled))])[:, None] * (used >= 0)
+        uses = group_sum(np.maximum(used, 0).ravel(), weights.ravel(), len(variants))
+        costs = glossary.variant_costs.copy()
+        # Old spellings come together: each is expected in a book that has others.
+        expected = min(0.03 + 10 * self.book.old_spelling, 0.5)
+        for number, (modern, printed, place) in enumerate(variants):
+            if " " not in printed and printed not in FINAL_MARKS:
+                around = {Place.ANYWHERE: "{}", Place.START: " {}"}.get(place, "{} ")
+                chances = self.vocabulary.count(around.format(modern)) + uses[number]
+                costs[number] = -np.log(
+                    (uses[number] + (0.3 if number < len(JOINTS) else expected)) / (chances + 10)
+                )
+        return costs.clip(max=8)

@@ -1,0 +1,1 @@
+"""Reading candidates among their neighbours. Start reading at `decoder.py`."""

@@ -1,0 +1,1 @@
+"""Learning from decisions, at once and by retraining, and from ground truth."""

@@ -1,0 +1,68 @@
+"""What the ranker learns from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from proofer.engine.arrays import Array, expand
+from proofer.engine.ranking.ranker import marginals
+
+_FORBIDDEN = -40.0
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Stretches of lattice, with the edges that the truth allows. No edge leaves its stretch."""
+
+    features: Array
+    offset: Array  # of an edge's first token in its stretch
+    size: Array
+    changes: Array  # the edge alters the text
+    allowed: Array
+    keep_allowed: Array  # by token
+    edge_counts: Array  # by stretch
+    token_counts: Array
+    weight: Array
+
+    def __len__(self) -> int:
+        return len(self.weight)
+
+    def __getitem__(self, stretches: Array) -> "Examples":
+        edge_counts, token_counts = self.edge_counts[stretches], self.token_counts[stretches]
+        edges, _ = expand((np.cumsum(self.edge_counts) - self.edge_counts)[stretches], edge_counts)
+        tokens, _ = expand(
+            (np.cumsum(self.token_counts) - self.token_counts)[stretches], token_counts
+        )
+        return Examples(
+            self.features[edges],
+            self.offset[edges],
+            self.size[edges],
+            self.changes[edges],
+            self.allowed[edges],
+            self.keep_allowed[tokens],
+            edge_counts,
+            token_counts,
+            self.weight[stretches],
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    @property
+    def first(self) -> Array:
+        starts = np.cumsum(self.token_counts) - self.token_counts
+        first: Array = np.repeat(starts, self.edge_counts) + self.offset
+        return first
+
+    def predicted(self, edge_scores: Array) -> tuple[Array, Array]:
+        return marginals(
+            self.first, self.size, edge_scores, np.zeros(len(self.keep_allowed), np.float32)
+        )
+
+    def observed(self, edge_scores: Array) -> tuple[Array, Array]:
+        """The probabilities once every path that contradicts the truth is ruled out."""
+        penalty = np.float32(_FORBIDDEN)
+        allowed_scores = np.where(self.allowed, edge_scores, penalty)
+        return marginals(self.first, self.size, allowed_scores, ~self.keep_allowed * penalty)

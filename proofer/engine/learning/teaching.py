@@ -1,0 +1,227 @@
+"""The instant effect of a decision, long before any retraining.
+
+An answer is evidence about its word and about each confusion that its candidates rest on. Each of
+those gets the shift in log odds that best explains the answers so far, and so does every other
+candidate that shares it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from proofer.engine.arrays import Array, expand, group_sum
+from proofer.engine.confusions import confusions_between
+from proofer.engine.findings import Confusion, Lesson
+from proofer.engine.text.typesetting import plain
+
+if TYPE_CHECKING:
+    from proofer.engine.analysis import Analysis
+
+# How far answers may move the log odds, as the variance of a normal prior.
+_CONFUSION_VARIANCE = 0.8
+_REAL_WORD_VARIANCE = 2.0
+_NON_WORD_VARIANCE = 12.0
+_THRESHOLD_VARIANCE = 0.3
+_SLIGHTEST_CHANCE = 0.01
+_REMEMBERED = 200  # answers about one thing
+
+Subject = Confusion | tuple[int, str]
+"""What answers bear on: a confusion, or one reading of the text with a group's number."""
+
+Observation = tuple[float, bool]
+"""The probability that something had, and whether it proved true."""
+
+
+def log_odds(probability: Array | float) -> Array:
+    bounded = np.clip(probability, 1e-4, 1 - 1e-4)
+    odds: Array = np.log(bounded / (1 - bounded))
+    return odds
+
+
+def likeliest_shift(observations: Sequence[Observation], variance: float) -> float:
+    """The shift in log odds that best explains the observations, under a normal prior."""
+    probabilities, outcomes = np.array(observations[-_REMEMBERED:], np.float64).reshape(-1, 2).T
+    odds, shift = log_odds(probabilities), 0.0
+    for _ in range(8):
+        expected = 1 / (1 + np.exp(-odds - shift))
+        slope = outcomes.sum() - expected.sum() - shift / variance
+        step = slope / (expected @ (1 - expected) + 1 / variance)
+        shift += min(max(step, -1.5), 1.5)
+        if abs(step) < 0.02:
+            break
+    return shift
+
+
+def checked_threshold(threshold: float, lessons: Iterable[Lesson]) -> float:
+    """The threshold, moved by how the random checks went against what was predicted for them."""
+    checks = [
+        (best.probability, lesson.answer == best.text)
+        for lesson in lessons
+        if lesson.random_check and lesson.shown
+        for best in lesson.shown.candidates[:1]
+    ]
+    if not checks:
+        return threshold
+    odds = log_odds(threshold) - likeliest_shift(checks, _THRESHOLD_VARIANCE)
+    return max(threshold / 2, float(1 / (1 + np.exp(-odds))))
+
+
+class Teacher:
+    """Teaches one analysis a list of lessons that changes at its end, doing only the new work."""
+
+    def __init__(self, base: "Analysis", by_confusion: bool = True) -> None:
+        self.base, self.by_confusion = base, by_confusion
+        self.owner = np.repeat(np.arange(len(base)), np.diff(base.first_candidate))
+        self.rows_by_group = np.argsort(base.group, kind="stable")
+        self.group_bounds = np.searchsorted(
+            base.group[self.rows_by_group], np.arange(len(base.texts) + 1)
+        )
+        self.places = base.document.astype(np.int64) << 32 | base.start
+        self.result = base
+        self.lessons: list[Lesson] = []
+        self.subjects: list[list[Subject]] = []  # of each lesson
+        self.checks: list[Lesson] = []
+        self.answered = Counter[tuple[str, str]]()
+        self.observations: dict[Subject, list[Observation]] = defaultdict(list)
+        self.shifts: dict[Subject, float] = {}
+        self.gains, self.keep_gains = np.zeros(len(base.chance)), np.zeros(len(base))
+
+    def teach(self, lessons: Sequence[Lesson]) -> "Analysis":
+        lessons, checks = list(lessons), list(self.checks)
+        shared = min(len(lessons), len(self.lessons))
+        if lessons[:shared] != self.lessons[:shared]:
+            shared = next(at for at, lesson in enumerate(lessons) if lesson != self.lessons[at])
+        changed = [self._forget() for _ in self.lessons[shared:]]
+        changed += [self._learn(lesson) for lesson in lessons[shared:]]
+        if subjects := dict.fromkeys(chain.from_iterable(changed)):
+            touched = np.zeros(len(self.base), bool)
+            for subject in subjects:
+                touched[self._shift(subject)] = True
+            self._update(np.flatnonzero(touched))
+        if checks != self.checks:
+            threshold = checked_threshold(self.base.threshold, self.checks)
+            self.result = replace(self.result, threshold=threshold)
+        return self.result
+
+    def _learn(self, lesson: Lesson) -> list[Subject]:
+        seen = self._observe(lesson)
+        for subject, observation in seen.items():
+            self.observations[subject].append(observation)
+        self.lessons.append(lesson)
+        self.subjects.append(list(seen))
+        self.answered[lesson.text, lesson.answer] += 1
+        if lesson.random_check:
+            self.checks.append(lesson)
+        return self.subjects[-1]
+
+    def _forget(self) -> list[Subject]:
+        """Take back the latest lesson."""
+        lesson, subjects = self.lessons.pop(), self.subjects.pop()
+        for subject in subjects:
+            self.observations[subject].pop()
+        self.answered[lesson.text, lesson.answer] -= 1
+        if lesson.random_check:
+            self.checks.pop()
+        return subjects
+
+    def _update(self, rows: Array) -> None:
+        base = self.base
+        self.result = result = base.shifted(rows, self.gains, self.keep_gains, self.result)
+        # Rows that nothing shifts any longer return to the base exactly, free of rounding.
+        candidates, owner = self._candidates_of(rows)
+        still = group_sum(owner, np.abs(self.gains[candidates]), len(rows)) == 0
+        still &= self.keep_gains[rows] == 0
+        rows, candidates = rows[still], candidates[still[owner]]
+        result.chance[candidates] = base.chance[candidates]
+        result.keep[rows], result.best[rows] = base.keep[rows], base.best[rows]
+
+    def _candidates_of(self, rows: Array) -> tuple[Array, Array]:
+        first = self.base.first_candidate
+        return expand(first[rows], first[rows + 1] - first[rows])
+
+    def _observe(self, lesson: Lesson) -> dict[Subject, Observation]:
+        """What the lesson says about each subject."""
+        base, seen = self.base, dict[Subject, Observation]()
+        row = int(np.searchsorted(self.places, lesson.document << 32 | lesson.start))
+        found = (
+            row < len(base) and (base.document[row], base.start[row], base.end[row]) == lesson[:3]
+        )
+        candidates = range(*base.first_candidate[row : row + 2]) if found else range(0)
+        if found:
+            group = int(base.group[row])
+            seen[group, lesson.text] = base.keep[row], lesson.answer == lesson.text
+            for candidate in candidates:
+                text = base.replacements[candidate]
+                seen[group, text] = base.chance[candidate], lesson.answer == text
+        # A word answered many times over says no more about its letters than once.
+        if self.by_confusion and not self.answered[lesson.text, lesson.answer]:
+            true = confusions_between(plain(lesson.text), plain(lesson.answer))
+            expected = dict.fromkeys(true, 0.0)
+            for candidate in candidates:
+                for confusion in set(base.confusions(row, candidate)):
+                    expected[confusion] = expected.get(confusion, 0) + base.chance[candidate]
+            seen |= {
+                confusion: (chance, confusion in true) for confusion, chance in expected.items()
+            }
+        return seen
+
+    def _shift(self, subject: Subject) -> Array:
+        """Bring one subject's shift up to date, and return the rows that it touches."""
+        base, gains = self.base, self.gains
+        if isinstance(subject, Confusion):
+            variance, targets = _CONFUSION_VARIANCE, self.candidates_with(subject)
+            rows = self.owner[targets]
+        else:
+            group, text = subject
+            rows = self.rows_by_group[self.group_bounds[group] : self.group_bounds[group + 1]]
+            # Keeping and changing are both observed, so each gets half of the freedom.
+            variance = (_REAL_WORD_VARIANCE if base.real_word[rows[0]] else _NON_WORD_VARIANCE) / 2
+            if text == base.texts[group]:
+                gains, targets = self.keep_gains, rows
+            else:
+                targets, _ = self._candidates_of(rows)
+                targets = targets[self._replacements[targets] == text]
+        if not len(targets):
+            return targets
+        # Whole 1024ths add up exactly, so the result does not depend on the order of the work.
+        shift = round(1024 * likeliest_shift(self.observations[subject], variance)) / 1024
+        gains[targets] += shift - self.shifts.get(subject, 0)
+        self.shifts[subject] = shift
+        return rows
+
+    @cached_property
+    def _replacements(self) -> Array:
+        return np.array(self.base.replacements, object)
+
+    def candidates_with(self, confusion: Confusion) -> Array:
+        return self._candidates.get(confusion, np.empty(0, np.int64))
+
+    @cached_property
+    def _candidates(self) -> dict[Confusion, Array]:
+        base = self.base
+        same_change: dict[tuple[int, str], list[int]] = defaultdict(list)
+        likely = np.flatnonzero(base.chance > _SLIGHTEST_CHANCE)
+        for candidate, group in zip(
+            likely.tolist(), base.group[self.owner[likely]].tolist(), strict=True
+        ):
+            same_change[group, base.replacements[candidate]].append(candidate)
+        index: dict[Confusion, list[int]] = defaultdict(list)
+        for (group, text), candidates in same_change.items():
+            for confusion in set(confusions_between(plain(base.texts[group]), plain(text))):
+                index[confusion] += candidates
+        return {confusion: np.array(candidates) for confusion, candidates in index.items()}
+
+    @cached_property
+    def novelty(self) -> Array:
+        """An answer settles a share of the uncertainty in all that rests on the same confusion."""
+        uncertainty = self.base.chance * (1 - self.base.chance)
+        taught = np.zeros(len(uncertainty))
+        for candidates in self._candidates.values():
+            own = uncertainty[candidates]
+            taught[candidates] += own * (own.sum() - own) / (own.sum() + 1 / _CONFUSION_VARIANCE)
+        return group_sum(self.owner, taught, len(self.base))

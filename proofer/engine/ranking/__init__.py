@@ -1,0 +1,1 @@
+"""From evidence to probabilities and findings. Start reading at `caution.py`."""

@@ -1,0 +1,165 @@
+"""All that has been gathered about a book's edges, and the comparisons between them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from proofer.engine.arrays import Array, group_max, group_sum, moving_mean, rank_within
+from proofer.engine.candidates.calibration import Calibration
+from proofer.engine.candidates.proposals import Choices
+from proofer.engine.candidates.weighing import Weights
+from proofer.engine.context.decoder import Edges
+from proofer.engine.findings import Origin
+from proofer.engine.ranking.scores import named_scores
+from proofer.engine.text.book import Book
+from proofer.engine.text.lattice import Kind
+
+_MARGIN = 7.0  # in nats, behind keeping the text
+
+
+@dataclass(frozen=True)
+class Evidence:
+    book: Book
+    calibration: Calibration
+    choices: Choices
+    weights: Weights
+    edges: Edges
+    fits: Array  # [edge, 4], from the decoder
+    path: Array  # the edges of its best reading
+
+    def named_scores(self, chosen: Array) -> Array:
+        """The SCORES of the `chosen` edges, each from 0 to 1."""
+        choice, weights = self.edges.choice[chosen], self.weights
+        length = np.diff(self.book.packed_reads.offsets)[self.choices.reading[choice]]
+        return named_scores(
+            length,
+            self.distance[choice],
+            weights.word_costs[choice].sum(axis=1),
+            weights.misreading_cost[choice],
+            self.fits[chosen, :2].sum(axis=1),
+            np.where(self.edges.seconded[chosen], np.inf, self.closer_to_second[chosen]),
+        )
+
+    @cached_property
+    def scored(self) -> Array:
+        """The edges worth the ranker's time. A plainly right word has none."""
+        book, edges = self.book, self.edges
+        witnessed = edges.seconded | edges.offered | (edges.kind == Kind.MARK)
+        rivals = ~edges.keeps & ~(self.unchanging & (edges.kind == Kind.MERGE))
+        rivals &= (
+            ~book.sound[book.tokens.word[edges.first]]
+            | (self.gain > -_MARGIN)
+            | witnessed
+            | (self.lead > -_MARGIN / 2)
+        )
+        token, edge = edges.covered()
+        doubted = group_sum(token, rivals[edge], len(self.keep)) > 0
+        doubted |= ~book.sound[book.tokens.word] | (book.witnesses.agreed < 0)
+        doubted |= book.glossary["number"][book.form][book.tokens.word]
+        doubted |= book.witnesses.confidence < 0.8
+        doubted &= ~book.bare_marks[book.tokens.word]
+        return np.flatnonzero((rivals | edges.keeps) & doubted[edges.first])
+
+    @cached_property
+    def keep(self) -> Array:
+        """By token: the edge that keeps it."""
+        return np.flatnonzero(self.edges.keeps)
+
+    @cached_property
+    def wrong(self) -> Array:
+        """By token: the noisy channel's belief that it is misread."""
+        wrong: Array = 1 - self.weights.posterior[self.edges.choice[self.keep]]
+        return wrong
+
+    @cached_property
+    def unchanging(self) -> Array:
+        """The edges that only find a word whole where the print divides it, and alter nothing."""
+        edges, book = self.edges, self.book
+        as_read = self.choices.origin[edges.choice] & Origin.READ > 0
+        unchanging: Array = (edges.kind == Kind.LINE_JOIN) & as_read & book.lattice.hyphenless
+        broken = book.tokens.broken[edges.first] & (edges.kind == Kind.TOKEN) & ~as_read
+        for edge in np.flatnonzero(broken | ((edges.kind == Kind.MERGE) & ~as_read)).tolist():
+            text, span = self.choices.text[edges.choice[edge]], edges.span[edge]
+            if not text.isalpha():
+                original = book.tokens.text[book.lattice.start[span] : book.lattice.end[span]]
+                unchanging[edge] = book.typeset(span, text) == original
+        return unchanging
+
+    @cached_property
+    def gain(self) -> Array:
+        """By edge: its log odds against keeping its tokens, in context."""
+        edges = self.edges
+        score = self.fits[:, :2].sum(axis=1) - edges.cost
+        kept = edges.sum_over_tokens(self.fits[self.keep, 0] - edges.cost[self.keep])
+        gain: Array = score - kept - self.fits[self.keep[edges.first + edges.tokens - 1], 1]
+        return gain
+
+    @cached_property
+    def distance(self) -> Array:
+        """By choice: its edit distance from the reading."""
+        return process.cpdist(self.reads, self.choices.text, scorer=Levenshtein.distance)
+
+    @cached_property
+    def reads(self) -> list[str]:
+        return list(map(self.book.lattice.reads.__getitem__, self.choices.reading.tolist()))
+
+    def best_gain(self, among: Array) -> Array:
+        token, edge = self.edges.covered()
+        return group_max(token[among[edge]], self.gain[edge[among[edge]]], len(self.keep), -12)
+
+    @cached_property
+    def rank(self) -> Array:
+        return rank_within(self.edges.first, self.gain)
+
+    @cached_property
+    def on_path(self) -> Array:
+        return np.isin(np.arange(len(self.edges)), self.path)
+
+    @cached_property
+    def lead(self) -> Array:
+        """By edge: its gain over the best other way to read its tokens one by one."""
+        edges, gain = self.edges, self.gain
+        single = np.flatnonzero(edges.tokens == 1)
+        rank = rank_within(edges.first[single], gain[single])
+        best, second = (
+            group_max(
+                edges.first[single[rank == place]], gain[single[rank == place]], len(self.keep), -12
+            )
+            for place in (0, 1)
+        )
+        rival = edges.sum_over_tokens(best)
+        rival[single[rank == 0]] = second
+        lead: Array = gain - rival
+        return lead
+
+    @cached_property
+    def _script(self) -> tuple[Array, Array]:
+        """1 for Cyrillic and -1 for Latin: by edge, and among each token's neighbours."""
+        form = self.choices.forms[self.edges.choice, 0]
+        letters, cyrillic = (self.book.glossary[name][form] for name in ("letters", "cyrillic"))
+        script = (2 * cyrillic - letters) / np.maximum(letters, 1)
+        read = np.repeat(
+            (script * np.minimum(letters, 4) / 4)[self.path], self.edges.tokens[self.path]
+        )
+        return script, moving_mean(read, 1) + moving_mean(read, 4)
+
+    def script_mismatch(self, chosen: Array) -> Array:
+        script, around = self._script
+        mismatch: Array = -script[chosen] * around[self.edges.first[chosen]]
+        return mismatch
+
+    @cached_property
+    def closer_to_second(self) -> Array:
+        """By edge: by how many characters it is nearer to the second reading than the text is."""
+        closer = np.zeros(len(self.edges), np.float32)
+        seconds = self.book.witnessed[0]
+        disputed = np.flatnonzero(np.isin(self.edges.span, list(seconds)))
+        for edge in disputed.tolist():
+            second, choice = seconds[self.edges.span[edge]], self.edges.choice[edge]
+            closer[edge] = Levenshtein.distance(self.reads[choice], second) - Levenshtein.distance(
+                self.choices.text[choice], second
+            )
+        return closer.clip(-3, 3)

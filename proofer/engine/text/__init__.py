@@ -1,0 +1,1 @@
+"""A book as the engine sees it: tokens, plain forms, spans and what is known of each word."""

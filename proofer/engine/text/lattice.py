@@ -1,0 +1,178 @@
+"""The spans that a correction may replace. They overlap; the decoder chooses among them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from proofer.engine.arrays import Array
+from proofer.engine.text.glossary import Case, Glossary
+from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following, numbered
+from proofer.engine.text.typesetting import plain
+
+MOST_TOKENS = 32  # in one span: a word in spaced letters
+
+
+class Kind(IntEnum):
+    TOKEN = 0
+    WIDE = 1  # a token with the marks beside it, which may be misread letters or specks
+    MERGE = 2  # several tokens of a line, read without their spaces
+    LINE_JOIN = 3  # two tokens that may be one word, whose line-end hyphen is lost or misread
+    MARK = 4  # a token with a full stop or comma that may be the other
+
+
+class Span(NamedTuple):
+    first: int
+    tokens: int
+    start: int
+    end: int
+    read: str
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """One row a span, the tokens' own first. Spans of one kind and text share a reading."""
+
+    first: Array
+    tokens: Array
+    start: Array
+    end: Array
+    reading: Array
+    reads: list[str]  # by reading; begins with the tokens' distinct words
+    kind: Array  # by reading
+    hyphenless: bool  # the book breaks words without a hyphen, so none should be supplied
+
+    @property
+    def counts(self) -> Array:
+        return np.bincount(self.reading, minlength=len(self.reads))
+
+
+def lattice_of(
+    tokens: Tokens, glossary: Glossary, disputed: Mapping[tuple[int, int], object]
+) -> Lattice:
+    """`disputed` has the (first token, tokens) that another OCR engine reads otherwise."""
+    finder = _Finder(tokens, glossary)
+    joins, hyphenless = finder.line_joins()
+    by_kind = {
+        Kind.WIDE: list(finder.wide()),
+        Kind.MERGE: list(finder.merges([run for run in disputed if run[1] > 1])),
+        Kind.LINE_JOIN: joins,
+        Kind.MARK: list(finder.marks()),
+    }
+    reads, kinds = list(tokens.words), [Kind.TOKEN] * len(tokens.words)
+    every = np.arange(len(tokens))
+    blocks = [np.column_stack([every, np.ones_like(every), tokens.start, tokens.end, tokens.word])]
+    for kind, spans in by_kind.items():
+        spans = [span for span in spans if len(span.read) <= LONGEST_WORD]
+        distinct, reading = numbered([span.read for span in spans])
+        places = np.array([span[:4] for span in spans], np.int64).reshape(-1, 4)
+        blocks.append(np.column_stack([places, reading + len(reads)]))
+        reads += distinct
+        kinds += [kind] * len(distinct)
+    first, size, start, end, reading = np.concatenate(blocks).T.copy()
+    return Lattice(first, size, start, end, reading, reads, np.array(kinds, np.int8), hyphenless)
+
+
+class _Finder:
+    def __init__(self, tokens: Tokens, glossary: Glossary) -> None:
+        self.tokens, self.knowledge = tokens, glossary.knowledge
+        forms = glossary.add(tokens.words)
+        self.form = glossary.rows[forms][tokens.word]
+        familiar = tokens.counts >= 3 + len(tokens) // 5000
+        self.sound = (glossary.sound()[forms] | (familiar & (not glossary.knowledge.languages)))[
+            tokens.word
+        ]
+        self.words = np.array([word.lower() for word in tokens.words], object)[tokens.word]
+        self.repeated = {word.lower() for word in np.array(tokens.words, object)[tokens.counts > 1]}
+        self.gap = following(tokens.start) - tokens.end
+        self.linked = (following(tokens.document, -1) == tokens.document) & (self.gap <= 4)
+
+    def _spans(self, firsts: Array, size: int, starts: Array, ends: Array) -> Iterator[Span]:
+        for first, start, end in zip(firsts.tolist(), starts.tolist(), ends.tolist(), strict=True):
+            yield Span(first, size, start, end, plain(self.tokens.text[start:end]))
+
+    def _make_a_word(self, firsts: Array, size: int) -> Array:
+        joined = sum((self.words[firsts + step] for step in range(1, size)), self.words[firsts])
+        distinct, place = numbered(joined.tolist())
+        repeated = np.array([word in self.repeated for word in distinct], np.bool_)
+        listed: Array = (self.knowledge.lists(distinct) | repeated)[place]
+        return listed
+
+    def wide(self) -> Iterator[Span]:
+        tokens = self.tokens
+        wider = (tokens.wide_start < tokens.start) | (tokens.wide_end > tokens.end)
+        chosen = np.flatnonzero(wider & ((tokens.oddness > 0) | ~self.sound) & ~tokens.broken)
+        return self._spans(chosen, 1, tokens.wide_start[chosen], tokens.wide_end[chosen])
+
+    def marks(self) -> Iterator[Span]:
+        tokens, case = self.tokens, self.form["case"]
+        bare = self.sound & (tokens.chunk_end == tokens.end + 1) & (self.form["letters"] > 3)
+        next_case = following(np.where(self.sound, case, Case.NONE), Case.NONE)
+        stop = tokens.marked(".") & (next_case == Case.SMALL)
+        usually_small = (self.form["cost"] < 7.5) & (self.form["length"] > 1)
+        comma = tokens.marked(",") & (next_case == Case.TITLE) & following(usually_small)
+        chosen = np.flatnonzero(bare & self.linked & (self.gap == 2) & (stop | comma))
+        return self._spans(chosen, 1, tokens.start[chosen], tokens.end[chosen] + 1)
+
+    def merges(self, disputed: Sequence[tuple[int, int]]) -> Iterator[Span]:
+        tokens, length, odd = self.tokens, self.form["length"], ~self.sound
+        unbroken = ~tokens.broken & ~following(tokens.broken)
+        in_line = self.linked & (tokens.lines_after == 0)
+        linked = in_line & unbroken
+        spaced = linked & (self.gap == 1)
+        short = (length <= 4) & (self.form["cost"] > 5) | (length == 1)
+        lettered, bare = self.form["letters"] > 0, self.form["letters"] + self.form["digits"] == 0
+        wordy = (lettered | following(lettered)) & ~bare & ~following(bare)
+
+        pair = linked & (self.gap <= 2) & wordy
+        pair &= odd & following(odd | short) | short & following(odd)
+        asked = np.flatnonzero(linked & ~pair & (spaced | odd | following(odd)))
+        pair[asked] = self._make_a_word(asked, 2)
+        runs = {(first, 2) for first in np.flatnonzero(pair).tolist()}
+
+        chain, doubtful = spaced, odd | following(odd)
+        pairs = pair & spaced
+        for size in (3, 4, 5):
+            chain, doubtful = spaced & following(chain), odd | following(doubtful)
+            pairs = pair & spaced & following(pairs)
+            asked = np.flatnonzero(chain & doubtful)
+            chosen = asked[self._make_a_word(asked, size) | (pairs[asked] & (size == 3))]
+            runs |= {(first, size) for first in chosen.tolist()}
+
+        tiny = (length <= 2) & (self.form["letters"] > 0)
+        letters = (spaced & tiny & following(tiny)).astype(np.uint8).tobytes()
+        for run in re.finditer(b"\1{2,%d}" % (MOST_TOKENS - 1), letters):
+            # A short word on either side may be no part of the spaced one.
+            for before, after in product((0, 1), repeat=2):
+                runs.add((run.start() + before, max(2, len(run[0]) + 1 - before - after)))
+        runs |= {
+            (first, size) for first, size in disputed if in_line[first : first + size - 1].all()
+        }
+        for first, size in sorted(runs):
+            start, end = int(tokens.start[first]), int(tokens.end[first + size - 1])
+            yield Span(first, size, start, end, plain(tokens.text[start:end]).replace(" ", ""))
+
+    def line_joins(self) -> tuple[list[Span], bool]:
+        tokens, odd = self.tokens, ~self.sound
+        lettered = (self.form["letters"] > 0) & ~tokens.broken
+        continues = lettered & (tokens.start == tokens.chunk_start) & ~self.form["number"]
+        at_break = self.linked & (tokens.lines_after == 1) & lettered & following(continues)
+        firsts = np.flatnonzero(at_break)
+        whole = self._make_a_word(firsts, 2)
+        fragments = (odd | following(odd))[firsts]
+        unmarked = np.count_nonzero(whole & fragments & (self.gap[firsts] == 1))
+        spans = [
+            Span(
+                first,
+                2,
+                tokens.start[first],
+                tokens.end[first + 1],
+                tokens.words[tokens.word[first]] + tokens.words[tokens.word[first + 1]],
+            )
+            for first in firsts[whole | fragments].tolist()
+        ]
+        return spans, bool(unmarked >= 4 and unmarked > 3 * np.count_nonzero(tokens.broken))
