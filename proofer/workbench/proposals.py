@@ -147,7 +147,7 @@ def _with_findings(
         text = apply_edits(record.ocr, [*settled, edit(lead, analysis.replacements[candidate])])
         record.options.append(Option(text, scores, candidate))
     record.doubt = _rounded(float(analysis.doubt[rows].max()))
-    record.number = bool(analysis.guarded[lead])
+    record.guarded = bool(analysis.guarded[lead])
     return record
 
 

@@ -32,7 +32,7 @@ class Record:
     in_lexicon: bool | None = None
     truth_in_lexicon: bool | None = None
     doubt: float | None = None
-    number: bool = False  # never changed automatically
+    guarded: bool = False  # never changed automatically
     options: list[Option] | None = None  # None until candidates have been looked for
     foreign: dict[str, str] = field(default_factory=dict)  # other programs' attributes
 

@@ -55,7 +55,7 @@ def _line(record: Record) -> str:
         "inLex": record.in_lexicon,
         "origInLex": record.truth_in_lexicon,
         "doubt": record.doubt,
-        "number": record.number or None,
+        "guarded": record.guarded or None,
         "gap": None if record.gap == " " else record.gap,
         "doc": record.document or None,
         "page": None if record.page == 1 else record.page,
@@ -121,7 +121,7 @@ def _record(element: etree._Element, name: str) -> Record:
             _flag(given, "inLex"),
             _flag(given, "origInLex"),
             _share(given.pop("doubt"), "doubt") if "doubt" in given else None,
-            bool(_flag(given, "number")),
+            bool(_flag(given, "guarded")),
             None if element.find("cands") is None else list(map(_option, element.iter("cand"))),
             given,
         )

@@ -110,7 +110,7 @@ class Trial:
         # One more entry stands for "no option", which index -1 picks.
         self._left = np.array([*left, -1], np.int64)
         self._changes = np.array([*changes, False])
-        self._held = np.array([case.number for case in cases], np.bool_)
+        self._held = np.array([case.guarded for case in cases], np.bool_)
         self._real_word = np.array([bool(case.in_lexicon) for case in cases], np.bool_)
         listed = np.array([bool(case.truth_in_lexicon and case.ocr) for case in cases], np.bool_)
         self._in_reach = listed | (group_sum(self.owner, self.right, len(cases)) > 0)

@@ -67,7 +67,7 @@ def noisy_records(seed):
             Option(text, {"good": (chance.random() + (text == truth)) / 2, "bad": chance.random()})
             for text in chance.sample("abc", chance.randint(0, 3))
         ]
-        yield Record(chance.choice("abc"), truth, number=chance.random() < 0.1, options=options)
+        yield Record(chance.choice("abc"), truth, guarded=chance.random() < 0.1, options=options)
 
 
 @pytest.mark.parametrize("seed", range(3))
