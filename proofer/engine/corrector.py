@@ -35,6 +35,7 @@ from proofer.engine.ranking.scores import Scorer
 from proofer.engine.ranking.summary import summarise
 from proofer.engine.text.book import Book
 from proofer.engine.text.typesetting import plain
+from proofer.garbage import collector_paused
 from proofer.progress import Progress, unwatched
 
 NO_DICTIONARY = "und"
@@ -60,6 +61,7 @@ class Engine:
         self.model = model or Model(language)
         self.knowledge = Knowledge(self.languages, guests, priors or Priors.load(codes), self.model)
 
+    @collector_paused()
     def analyse(
         self,
         documents: Sequence[Document],

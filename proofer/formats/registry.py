@@ -8,10 +8,8 @@ A format is a module of this package with a row in `SIGNATURES` and two function
 A format with no `write` is exported as plain text.
 """
 
-import gc
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +17,7 @@ from types import ModuleType
 from proofer.document import Document, Edit, apply_edits
 from proofer.errors import ProoferError
 from proofer.formats.decoding import BOM, decode_exactly
+from proofer.garbage import collector_paused
 
 MAX_BYTES = 512 * 2**20
 
@@ -45,18 +44,6 @@ SIGNATURES = {
 _OTHER_MARKUP = r"\s*<(?:\?xml\s|(?i:!DOCTYPE\s|html[\s>])|[\w:.-]+\s[^<>]*xmlns)"
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|\0\0\0\x0cjP")
 _HEAD = 2**16
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Making many small objects sets off collections that find nothing, and doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @collector_paused()
