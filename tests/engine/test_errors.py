@@ -183,3 +183,8 @@ def test_the_same_word_is_doubted_more_on_a_noisy_page(analyse):
         return sum(1 - finding.keep for finding in found if finding.text == "Loudon")
 
     assert doubt(NOISY.replace("th", "tli", 12).replace("in", "iu", 9)) > doubt(ENGLISH)
+
+
+def test_a_final_capital_in_a_german_noun_is_no_brand_name(correct):
+    text = misread(GERMAN, {"Getreide": "GetreidE", "Jahren": "JahreN", "Wetter": "WetteR"})
+    assert correct(text, language="de") == GERMAN

@@ -17,7 +17,7 @@ _VERBATIM = re.compile(
     """,
     re.VERBOSE,
 )
-_ONE_INNER_CAPITAL = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]*")  # iPhone, PhD
+_ONE_INNER_CAPITAL = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]+|[A-Z][a-z][A-Z]")  # iPhone, PhD
 _OPERATORS = tuple("=^+*/<>×÷")
 
 
