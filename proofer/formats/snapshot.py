@@ -6,7 +6,8 @@ from pathlib import Path
 
 from proofer.document import Box, Document, Line, Page, Word
 from proofer.errors import ProoferError
-from proofer.formats.registry import MAX_BYTES, SIGNATURES, collector_paused
+from proofer.formats.registry import MAX_BYTES, SIGNATURES
+from proofer.garbage import collector_paused
 
 
 def snapshot(document: Document) -> bytes:
