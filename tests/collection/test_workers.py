@@ -70,7 +70,7 @@ def test_two_cores_with_a_worker_killed(tree, expected, contents, tmp_path, monk
 
 def test_a_cluster_with_a_worker_killed(tree, expected, contents, tmp_path):
     distributed = pytest.importorskip("distributed")
-    loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=0, processes=True, **loopback) as cluster:
         address, scheduler = cluster.scheduler_address, cluster.scheduler
         command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny"]
