@@ -18,9 +18,10 @@ from benchmarks.noise import Noise
 from benchmarks.rendered import SOURCES, rendered_set
 from proofer import formats
 from proofer.engine.confusions import Tally
-from proofer.engine.corrector import NO_DICTIONARY, Engine
+from proofer.engine.corrector import Engine
 from proofer.engine.findings import Pair
 from proofer.engine.languages import data_folder
+from proofer.engine.languages.description import NO_DICTIONARY
 from proofer.engine.learning.examples import Examples
 from proofer.engine.learning.fitting import Schedule, fit, untrained
 from proofer.engine.learning.training import combined, counts_from, examples_from, folds_of

@@ -4,10 +4,11 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from benchmarks.corpus import FOLDER
 from benchmarks.render import render_set
 from proofer.places import cache_folder
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "dev"
+CORPUS = FOLDER / "dev"
 SOURCES = {"en": "en-mibio/*.gt.txt", "de": "de-cis/goethe-1.gt.txt", "ru": "ru-mixed/*.gt.txt"}
 WORDS = 6000
 

@@ -104,10 +104,6 @@ class Analysis:
         automatic: Array = (self.merit >= self.threshold) & (self.best >= 0) & ~self.guarded
         return automatic
 
-    @property
-    def error_rate(self) -> float:
-        return float(self.doubt.sum() / max(1, self.word_count))
-
     def replacement(self, row: int) -> str:
         """The likeliest candidate's text, or the row's own if it has none."""
         best = int(self.best[row])

@@ -24,6 +24,7 @@ from proofer.engine.context.decoder import Decoder, edges_of
 from proofer.engine.findings import Candidate, Lesson
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import Source, load_language, parse_codes
+from proofer.engine.languages.description import NO_DICTIONARY
 from proofer.engine.learning.adaptation import adapt
 from proofer.engine.learning.teaching import Teacher
 from proofer.engine.learning.truth import Truth, examples_of
@@ -37,8 +38,6 @@ from proofer.engine.text.book import Book
 from proofer.engine.text.typesetting import plain
 from proofer.garbage import collector_paused
 from proofer.progress import Progress, unwatched
-
-NO_DICTIONARY = "und"
 
 
 class Engine:

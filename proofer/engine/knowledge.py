@@ -59,6 +59,10 @@ class Knowledge:
         return self.model.corpus + Corpus.of(texts) if texts else self.model.corpus
 
     @cached_property
+    def ngrams(self) -> Array:
+        return table_of(self.corpus.ngrams)
+
+    @cached_property
     def published_pairs(self) -> Array:
         return table_of(published_pairs(self.dictionaries))
 

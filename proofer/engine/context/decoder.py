@@ -170,8 +170,9 @@ class Decoder:
 
     def best_path(self) -> Array:
         knowledge = self.book.knowledge
-        trusted = table_of(knowledge.corpus.ngrams)
-        return best_path(self.steps, len(self.book.tokens), knowledge.published_pairs, trusted)
+        return best_path(
+            self.steps, len(self.book.tokens), knowledge.published_pairs, knowledge.ngrams
+        )
 
     def fits(self, path: Array) -> Array:
         """How each edge fits among the words of `path`, which also joins the counts.

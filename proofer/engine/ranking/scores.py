@@ -1,7 +1,6 @@
 """The five named scores of the OCoRrect report, each from 0 (bad) to 1 (good)."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -9,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import look_up
 from proofer.engine.candidates.channel import Channel, Symbols
-from proofer.engine.context.ngrams import hashes, table_of
+from proofer.engine.context.ngrams import hashes
 from proofer.engine.context.trigrams import Passage, Steps, fits
 from proofer.engine.findings import SCORES
 from proofer.engine.knowledge import Knowledge
@@ -50,10 +49,6 @@ class Scorer:
         self.channel = Channel(Symbols(letters + letters.upper() + confused), knowledge.rates)
         self.corpus_size = knowledge.corpus.words.total() + 3000
 
-    @cached_property
-    def _counted(self) -> Array:
-        return table_of(self.knowledge.corpus.ngrams)
-
     def _probabilities(self, words: Sequence[str]) -> Array:
         counts = np.array([self.knowledge.corpus.words[word] for word in words])
         listed = sum(np.exp(-look_up(automaton, words)[0]) for automaton in self.knowledge.automata)
@@ -76,7 +71,7 @@ class Scorer:
             np.zeros(len(words)),
         )
         passage = Passage(hashes(left + right), around, place, place)
-        fit = fits(steps, passage, self.knowledge.published_pairs, self._counted, False)
+        fit = fits(steps, passage, self.knowledge.published_pairs, self.knowledge.ngrams, False)
 
         def distances(source: str) -> Array:
             return np.array(
