@@ -16,14 +16,17 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-_CYRILLIC = ("cp1251", "koi8_r")
-_GUESSES = ["cp1252", *_CYRILLIC, "utf_16_le", "utf_16_be"]
 _DECLARED = re.compile(rb"""\s*<(?:\?xml[^>]*encoding|[^\0]*?<meta[^>]*charset)=["']?([\w-]+)""")
+_GUESSES = ["cp1252", "cp1251", "koi8_r", "utf_16_le", "utf_16_be"]
+# Coherence, from 0 to 1, is how well a reading's letter frequencies fit some language.
+_COHERENT = 0.45
+_CLEAR_LEAD = 0.2
+_FEW_BYTES = 300
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text of a word list, a rule file or the like: no byte order mark, and line feeds."""
-    return tidy(decode_exactly(data, encoding)[0])
+    """The text of a rule file or the like, which no option describes: no mark, and line feeds."""
+    return tidy(decode_exactly(data, encoding, "Save the file as UTF-8.")[0])
 
 
 def tidy(content: str) -> str:
@@ -31,10 +34,14 @@ def tidy(content: str) -> str:
     return content.replace("\r\n", "\n").replace("\r", "\n") if "\r" in content else content
 
 
-def decode_exactly(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+def decode_exactly(
+    data: bytes,
+    encoding: str | None = None,
+    remedy: str = "Name its encoding with --encoding, or save the file as UTF-8.",
+) -> tuple[str, str]:
     """The content, with its mark and line ends, and the codec that turns it back into `data`."""
     marked = next((codec for mark, codec in _MARKS.items() if data.startswith(mark)), None)
-    name = marked or encoding or _detect(data)
+    name = marked or encoding or _stated(data) or _guessed(data, remedy)
     try:
         codec = codecs.lookup(name).name
         codec = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le"}.get(codec, codec)
@@ -45,42 +52,49 @@ def decode_exactly(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         ) from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise ProoferError(
-            f"line {line} is not valid {name}. Repair it, or name the encoding with --encoding."
-        ) from None
+        raise ProoferError(f"line {line} is not valid {name}. {remedy}") from None
     if "\0" in content:
-        raise _binary()
+        raise _binary(remedy)
     return content, codec
 
 
-def _detect(data: bytes) -> str:
-    declared = _DECLARED.match(data[:2048])
-    # The rest of a long file has nothing to add to its first megabyte outside ASCII.
-    first = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
-    sample = data[first.start() : first.start() + 2**20] if first else b""
-    as_utf8 = sample.decode("utf-8", "ignore")
-    lost = len(sample) - len(as_utf8.encode())
-    # Legacy text hardly ever forms UTF-8 sequences, so a few bad bytes are damage.
-    if len(sample) - lost - len(as_utf8) > 2 * lost and b"\0" not in data:
+def _stated(data: bytes) -> str | None:
+    """The encoding that the file itself settles. None for plain text that is not UTF-8."""
+    if b"\0" in data:
+        return None
+    if not data.isascii() and _is_utf8(data):  # editors save so, and leave the declaration
         return "utf-8"
-    if declared and not declared[1].lower().startswith(b"utf"):
-        return declared[1].decode()
-    if data.isascii() and b"\0" not in data:
-        return "utf-8"
+    if declared := _DECLARED.match(data[:2048]):
+        return "utf-8" if declared[1].lower().startswith(b"utf") else declared[1].decode()
+    is_markup = data[:2048].lstrip().startswith(b"<") and data[-2048:].rstrip().endswith(b">")
+    return "utf-8" if is_markup or data.isascii() else None
 
+
+def _is_utf8(data: bytes) -> bool:
+    """Legacy text hardly ever forms UTF-8 sequences, so a few bad bytes among them are damage."""
+    text = data.decode("utf-8", "ignore")
+    good_bytes = len(text.encode())
+    return good_bytes - len(text) > 2 * (len(data) - good_bytes)
+
+
+def _guessed(data: bytes, remedy: str) -> str:
+    """The library's choice, provided that no other reading comes close to it."""
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(data, cp_isolation=_GUESSES, threshold=0.5).best()
-    if guess is None:
-        raise _binary()
-    if guess.encoding not in _CYRILLIC:
-        return guess.encoding
-    # Both put letters on the same bytes, and in a line or two the library takes either for cp1251.
-    readings = {name: data[:100_000].decode(name, "ignore").lower() for name in _CYRILLIC}
-    return max(_CYRILLIC, key=lambda name: sum(map(readings[name].count, "оеаинт")))
+    readings = list(from_bytes(data, cp_isolation=_GUESSES, threshold=0.5))
+    if not readings:
+        raise _binary(remedy)
+    best, *rivals = readings
+    coherence = max(same.coherence for same in [best, *best.submatch])
+    if coherence < _COHERENT or any(
+        coherence - rival.coherence < _CLEAR_LEAD
+        or (len(data) < _FEW_BYTES and rival.chaos <= best.chaos)
+        for rival in rivals
+    ):
+        names = " or ".join(codecs.lookup(reading.encoding).name for reading in readings)
+        raise ProoferError(f"the encoding is unclear: not UTF-8, perhaps {names}. {remedy}")
+    return best.encoding
 
 
-def _binary() -> ProoferError:
-    return ProoferError(
-        "this is a binary file, not text. Give the OCR output, or name its --encoding."
-    )
+def _binary(remedy: str) -> ProoferError:
+    return ProoferError(f"this is a binary file, or text in an unusual encoding. {remedy}")

@@ -38,6 +38,7 @@ def test_plain_text_keeps_its_encoding_and_line_ends(
 def test_a_stream_may_turn_out_not_to_be_utf_8(rewrite, plant, contents, tmp_path, monkeypatch):
     monkeypatch.setattr(rewriting, "_BLOCK", 5)
     text = "tbe first line\nВчера говорихме дълго 3а това, което стана в нашия град.\n"
+    text += "Никой не знаеше откъде е дошла водата и кога ще се оттегли от улиците.\n"
     tree = plant(tmp_path / "in", {"a.txt": text.encode("cp1251"), "b.txt": b"tbe first\n\0\1\xff"})
     result = rewrite(tree, "--out", tmp_path / "out")
     assert "b.txt" in result.stderr and "2 replacements" in result.output

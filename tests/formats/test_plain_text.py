@@ -2,12 +2,13 @@
 
 import codecs
 import random
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from proofer import formats
+from proofer import ProoferError, formats
 from proofer.cli import main
 from proofer.document import Edit, apply_edits
 
@@ -57,14 +58,47 @@ def test_a_letter_that_the_encoding_lacks_is_not_lost():
     assert formats.encoding_notice(document, [Edit(0, 0, "ъ")]) is None
 
 
-@pytest.mark.parametrize("codec", ["cp1251", "koi8-r"])
-@pytest.mark.parametrize("line", ["Паром уходит из гавани на рассвете", "ОГЛАВЛЕНИЕ ПЕРВОГО ТОМА"])
-def test_one_line_tells_the_cyrillic_encodings_apart(line, codec):
-    assert formats.decode(line.encode(codec)) == line
+@pytest.mark.parametrize(
+    ("line", "codec"),
+    [
+        ("Глава вторая", "cp1251"),
+        ("ОГЛАВЛЕНИЕ ПЕРВОГО ТОМА", "koi8-r"),
+        ("The ferry leaves the harbour every morning at dawn, и returns in the evening.", "cp1251"),
+        (RUSSIAN * 9, "cp866"),
+    ],
+    ids=["short", "capitals", "mixed", "unusual"],
+)
+def test_an_unclear_encoding_is_asked_for_and_not_guessed(line, codec):
+    with pytest.raises(ProoferError, match=r"^page\.txt: .*encoding.*--encoding"):
+        formats.read(PATH, line.encode(codec))
+    assert formats.read(PATH, line.encode(codec), codec).text == line
 
 
-def test_the_encoding_can_be_named():
-    assert formats.read(PATH, "ДА".encode("cp866"), "cp866").text == "ДА"
+def test_a_file_that_no_option_describes_is_asked_for_as_utf_8():
+    with pytest.raises(ProoferError, match=r"unclear.*cp1251.*\. Save the file as UTF-8\.$"):
+        formats.decode("3а\tза".encode("cp1251"))
+
+
+@pytest.mark.parametrize(("name", "codec"), [("ru-mixed", "cp1251"), ("bg-icdar19", "koi8-r")])
+def test_short_passages_of_real_ocr_are_read_rightly_or_refused(shared, name, codec):
+    files = sorted((shared / "corpus/dev" / name).glob("*.ocr.txt"))
+    data = "".join(file.read_text("utf-8") for file in files).encode(codec, "ignore")
+    rng, read = random.Random(0), 0
+    for start in rng.sample(range(len(data) - 300), 1000):
+        passage = data[start : start + rng.randint(10, 300)]
+        with suppress(ProoferError):
+            assert formats.decode(passage) == passage.decode(codec)
+            read += 1
+    assert read > 500
+
+
+def test_markup_is_in_the_encoding_that_it_declares():
+    line = "<p class='ocr_line'>Паром</p>"
+    declared = f'<?xml version="1.0" encoding="KOI8-R"?>{line}'
+    for codec in "koi8-r", "utf-8":
+        assert formats.read(PATH, declared.encode(codec)).text == "Паром\n"
+    with pytest.raises(ProoferError, match=r"line 1 is not valid utf-8.*--encoding"):
+        formats.read(PATH, line.encode("koi8-r"))
 
 
 def test_form_feeds_part_pages_and_nothing_is_normalised():
