@@ -6,20 +6,15 @@ from pathlib import Path
 
 from proofer import formats
 from proofer.errors import ProoferError
-from proofer.files import write_atomically
+from proofer.files import read_at_most, write_atomically
 
 MAX_BYTES = 64 * 2**20
 
 
-def read_rules(path: Path, encoding: str | None = None) -> dict[str, str]:
-    if not path.exists() or path.is_dir():
-        raise ProoferError(f"{path}: no such file. Give rules as source<TAB>replacement lines.")
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
+def read_rules(path: Path) -> dict[str, str]:
+    data = read_at_most(path, MAX_BYTES)
     try:
-        if len(data) > MAX_BYTES:
-            raise ProoferError(f"the file is over {MAX_BYTES >> 20} MB. Use fewer rules.")
-        return parse_rules(formats.decode(data, encoding))
+        return parse_rules(formats.decode(data))
     except ProoferError as error:
         raise ProoferError(f"{path}: {error}") from None
 

@@ -82,9 +82,9 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as a pipeline expects
         except OSError as error:
-            place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-            message = f"{place}{error.strerror or error}. Put that right and run the command again."
-            raise click.ClickException(one_line(message)) from error
+            from proofer.files import explained
+
+            raise click.ClickException(one_line(str(explained(error)))) from error
 
 
 def _refuse_mistyped_command(word: str) -> None:

@@ -16,6 +16,7 @@ from types import ModuleType
 
 from proofer.document import Document, Edit, apply_edits
 from proofer.errors import ProoferError
+from proofer.files import read_at_most
 from proofer.formats.decoding import BOM, decode_exactly
 from proofer.garbage import collector_paused
 
@@ -91,16 +92,7 @@ def encoding_notice(document: Document, edits: Iterable[Edit]) -> str | None:
 
 
 def load(path: Path) -> bytes:
-    try:
-        if path.is_char_device():  # which may never end
-            raise ProoferError(f"{path}: this is a device, not a file. Give the OCR output.")
-        if path.stat().st_size > MAX_BYTES:
-            raise ProoferError(
-                f"{path}: the file is over {MAX_BYTES >> 20} MB. Split it into parts."
-            )
-        return path.read_bytes()
-    except OSError as error:
-        raise ProoferError(f"{path}: {error.strerror}. Check the path and permissions.") from None
+    return read_at_most(path, MAX_BYTES)
 
 
 def _identify(path: Path, data: bytes, encoding: str | None, may_be_blank: bool) -> Document:

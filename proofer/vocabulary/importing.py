@@ -11,6 +11,7 @@ from proofer.engine.languages.analysers import added_analyser, hunspell_forms
 from proofer.engine.languages.entries import words_in
 from proofer.engine.languages.sources import LIST_KINDS
 from proofer.errors import ProoferError
+from proofer.files import read_at_most
 from proofer.vocabulary.wordlists import is_word_list, parse_word_list
 
 MAX_BYTES = 100 * 2**20
@@ -61,7 +62,10 @@ def read_texts(inputs: Iterable[Path], encoding: str | None = None) -> list[str]
         if path.stat().st_size:
             pair = formats.read_pair(path, encoding)
             texts.append(pair.truth if pair else formats.read(path, _read(path), encoding).text)
-            _check_size(path, size := size + len(texts[-1]))
+            if (size := size + len(texts[-1])) > MAX_BYTES:
+                raise ProoferError(
+                    f"{path}: a dictionary holds {MAX_BYTES >> 20} MB at most. Add fewer files."
+                )
     return texts
 
 
@@ -123,16 +127,7 @@ def _hfstol(path: Path, name: str) -> Source:
 
 
 def _read(path: Path) -> bytes:
-    _check_size(path, path.stat().st_size)
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)  # a pipe has no size
-    _check_size(path, len(data))
-    return data
-
-
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_BYTES:
-        raise ProoferError(f"{path}: a dictionary holds {MAX_BYTES >> 20} MB at most. Split it.")
+    return read_at_most(path, MAX_BYTES)
 
 
 def _wordless(origin: str) -> ProoferError:

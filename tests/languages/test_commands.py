@@ -96,7 +96,7 @@ def test_bad_input_adds_nothing(dictionary, write, tmp_path, monkeypatch):
         ([write("empty.txt", "")], "no words"),
         ([write("numbers.txt", "1\n2\n")], "no words"),
         ([write("image.txt", bytes(range(256)) * 4)], "binary"),
-        ([write("large.txt", "auk\n" * 2**19)], "1 MB at most"),
+        ([write("large.txt", "auk\n" * 2**19)], "over 1 MB"),
         ([write("other/good.txt", "auk")], "one name"),
         (["--name", "../escape"], "cannot name"),
     ]:
