@@ -1,5 +1,6 @@
 """The command line: what a first word means, what the shell is offered, and what is reported."""
 
+import json
 from importlib.metadata import version
 
 import pytest
@@ -7,6 +8,7 @@ from click.shell_completion import ShellComplete
 from click.testing import CliRunner
 
 from proofer.cli import main
+from proofer.cli.output import print_json
 
 
 def run(*arguments):
@@ -47,9 +49,24 @@ def test_a_mistyped_command_is_named_unless_it_is_a_file(tmp_path, monkeypatch):
     assert "the file is empty" in run("corect").output
 
 
+def test_json_is_readable_and_holds_no_controls(capsysbinary):
+    report = {"ять": "\x1b[2J\x9b\udcff"}
+    print_json(report)
+    printed = capsysbinary.readouterr().out.decode()
+    assert json.loads(printed) == report
+    assert "ять" in printed and printed.replace("\n", "").isprintable()
+
+
+def test_label_makes_no_project_where_it_has_no_terminal(tmp_path):
+    (tmp_path / "page.txt").write_text("The keeper walked down to the harbour.\n")
+    assert "needs a terminal" in run("label", str(tmp_path / "page.txt")).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["page.txt"]
+
+
 def test_train_says_how_many_documents_had_no_partner(tmp_path):
     for name in "a.ocr.txt", "a.gt.txt", "b.ocr.txt", "c.gt.txt":
         (tmp_path / name).write_text("The keeper walked down to the harbour.\n")
+    (tmp_path / "b.gt.txt").write_text("\ufeff\n", "utf-8")  # not yet transcribed
     out = f"--out={tmp_path / 'book.model'}"
     assert "Left out 2 of 3 documents" in run("train", str(tmp_path), out).stderr
     named = run("train", *map(str, tmp_path.glob("a.*")), out)

@@ -13,7 +13,7 @@ PACKAGE = Path(proofer.__file__).parent
 
 # A folder may import from its own layer and from those before it.
 LAYERS = [
-    {"document", "errors", "files", "garbage", "places", "progress"},
+    {"document", "errors", "files", "garbage", "places", "progress", "wording"},
     {"engine"},
     {"formats", "scans", "rules", "demo"},
     {"project", "collection", "vocabulary"},

@@ -1,6 +1,5 @@
 """`proofer dictionary`: list, add, remove, measure, export and build dictionaries."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofer.cli import one_line, options
+from proofer.cli import one_line, options, output
 from proofer.errors import ProoferError
 
 if TYPE_CHECKING:
@@ -51,9 +50,9 @@ def list_all(language: str | None, store: Path | None, as_json: bool) -> None:
             codes, rows = shelf.codes, added_rows(shelf.codes[0], shelf.sources(), shelf.title)
     rows = [row for code in codes for row in language_rows(code)] + rows
     if as_json:
-        click.echo(json.dumps([row._asdict() for row in rows], indent=2))
+        output.print_json([row._asdict() for row in rows])
     else:
-        _table(("Language", "Name", "Kind", "From", "Holds"), rows)
+        output.print_table(("Language", "Name", "Kind", "From", "Holds"), rows, left=5)
 
 
 @command.command()
@@ -87,7 +86,7 @@ def add(
         for source, skipped in imported:
             _announce(source, shelf)
             if skipped:
-                click.echo(f"Headings and lines with no word, left out: {skipped:,}.", err=True)
+                output.warn(f"Headings and lines with no word, left out: {skipped:,}.")
 
 
 @command.command()
@@ -109,9 +108,9 @@ def remove(
     with _shelf(language, store) as shelf:
         names = names or [source.name for source in shelf.sources()]
         shelf.remove(names)
-        _say(f"Removed {', '.join(names) or 'nothing'} from {shelf.title}.")
+        output.say(f"Removed {', '.join(names) or 'nothing'} from {shelf.title}.")
         if everything and not store and delete_language(shelf.codes[0]):
-            _say(f"Removed your description of {shelf.title}.")
+            output.say(f"Removed your description of {shelf.title}.")
 
 
 @command.command()
@@ -140,13 +139,16 @@ def coverage(
     found = found._replace(unknown=found.unknown[:unknown])
     if as_json:
         shares = [share._asdict() for share in found.shares]
-        click.echo(json.dumps(found._asdict() | {"shares": shares}, indent=2))
+        output.print_json(found._asdict() | {"shares": shares})
         return
     header = "Dictionary", f"Of {found.words:,} words", f"Of {found.distinct:,} distinct"
-    _table(header, [(s.dictionary, f"{s.words:.1%}", f"{s.distinct:.1%}") for s in found.shares])
+    output.print_table(
+        header, [(s.dictionary, f"{s.words:.1%}", f"{s.distinct:.1%}") for s in found.shares]
+    )
     if found.unknown:
-        click.echo()
-        _table(("Unknown", "Times"), [(word, f"{times:,}") for word, times in found.unknown])
+        output.print_table(
+            ("Unknown", "Times"), [(word, f"{times:,}") for word, times in found.unknown]
+        )
 
 
 @command.command()
@@ -163,7 +165,9 @@ def create(code: str, inputs: Sequence[Path], name: str | None, encoding: str | 
     texts = read_texts(inputs, encoding)
     text = text_source(name_from(inputs[0].resolve().stem), texts, str(inputs[0]))
     alphabet = create_language(code, one_line(name or code), text)
-    _say(f"Created {name or code} (--lang {code}) from {size_of(text)}. Its letters: {alphabet}")
+    output.say(
+        f"Created {name or code} (--lang {code}) from {size_of(text)}. Its letters: {alphabet}"
+    )
 
 
 @command.command()
@@ -190,7 +194,7 @@ def export(language: str | None, store: Path | None, out: Path, limit: int, repl
     with _shelf(language, store, read_only=True) as shelf, options.progress_bar() as bar:
         words = tesseract_words(shelf.languages(bar), limit)
     write_atomically(out, "".join(f"{word}\n" for word in words).encode())
-    _say(f"Wrote {len(words):,} words to {out}.")
+    output.say(f"Wrote {len(words):,} words to {out}.")
 
 
 @command.command(context_settings={"show_default": True})
@@ -245,9 +249,9 @@ def crawl(
             cause = skips[0] if skips else f"the limit on {harvest.limit} was reached"
             raise ProoferError(f"no page could be used ({cause}). Check the address and limits.")
         for skip in skips[:_SKIPS_SHOWN]:
-            click.echo(one_line(f"Skipped {skip}."), err=True)
+            output.warn(f"Skipped {skip}.")
         ending = f" Stopped at the limit on {harvest.limit}." if harvest.limit else ""
-        _say(f"Pages used: {len(harvest.pages):,}. Skipped: {len(skips):,}.{ending}")
+        output.say(f"Pages used: {len(harvest.pages):,}. Skipped: {len(skips):,}.{ending}")
         source = importing.text_source(name, harvest.paragraphs, urls[0])
         shelf.add([source], replace)
         _announce(source, shelf)
@@ -283,21 +287,11 @@ def _texts(inputs: Sequence[Path], encoding: str | None) -> list[str]:
         return []
     book = formats.read_book(inputs, encoding)
     for _, error in book.failures:
-        click.echo(one_line(f"Skipped {error}"), err=True)
+        output.warn(f"Skipped {error}")
     return [document.text for document in book.documents]
 
 
 def _announce(source: "Source", shelf: "Shelf") -> None:
     from proofer.vocabulary.listing import size_of
 
-    _say(f"Added {source.name} ({source.kind}, {size_of(source)}) to {shelf.title}.")
-
-
-def _say(message: str) -> None:
-    click.echo(one_line(message))
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    for row in (header, *rows):
-        _say("  ".join(map(str.ljust, row, widths)).rstrip())
+    output.say(f"Added {source.name} ({source.kind}, {size_of(source)}) to {shelf.title}.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from proofer.cli import options, pipeline
+from proofer.cli import options, output, pipeline
 
 MATRIX_SIZE = 12
 
@@ -41,11 +41,11 @@ def command(
         misreadings = Misreadings(record for sheet in sheets for record in aligned(sheet))
     report = misreadings.report(asked)
     if as_json:
-        pipeline.print_json(report)
+        output.print_json(report)
         return
     _print_categories(report)
     _print_matrix(report["confusions"])
-    pipeline.print_table(
+    output.print_table(
         ("Printed", "Read as", "Times", "Of all printed"),
         [
             (
@@ -57,7 +57,7 @@ def command(
         ],
         left=2,
     )
-    pipeline.print_table(
+    output.print_table(
         ("Word", "Risk", "Printed", "Misread"),
         [
             (row["word"], f"{row['risk']:.1f}%", f"{row['count']:,}", f"{row['misread']:,}")
@@ -74,7 +74,7 @@ def _print_categories(report: dict[str, Any]) -> None:
     from proofer.workbench.misreadings import Category
 
     columns = [report, *report["fonts"].values()]
-    pipeline.print_table(
+    output.print_table(
         ("Errors", "all", *report["fonts"]),
         [
             ("tokens", *(f"{column['tokens']:,}" for column in columns)),
@@ -97,7 +97,7 @@ def _print_matrix(confusions: list[dict[str, Any]]) -> None:
         for side, text in zip(totals, pair, strict=True):
             side[text] += count
     printed, read = ([text for text, _ in side.most_common(MATRIX_SIZE)] for side in totals)
-    pipeline.print_table(
+    output.print_table(
         ("Printed \\ read", *map(_visible, read)),
         [(_visible(row), *(str(cells.get((row, each), "·")) for each in read)) for row in printed],
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from proofer.cli import options, pipeline
+from proofer.cli import options, output, pipeline
 from proofer.errors import ProoferError
 
 
@@ -80,6 +80,12 @@ def command(
     from proofer.workbench.proposals import propose
     from proofer.workbench.records import aligned
 
+    ranking = threshold is not None or weights or optimise
+    if (corrected or typography) and (ranking or model or second or (corrected and typography)):
+        raise ProoferError(
+            f"--{'corrected' if corrected else 'typography'} measures finished output. "
+            "Leave out the options that choose corrections."
+        )
     if pipeline.names_scf(paths):
         if corrected or typography or model or second:
             raise ProoferError(
@@ -112,7 +118,7 @@ def _evaluate_typography(paths: tuple[Path, ...], encoding: str | None, as_json:
     result = collapsed_errors((sheet.document.text, sheet.truth) for sheet in sheets)
     rate = 100 * result.rate
     if as_json:
-        pipeline.print_json({**result._asdict(), "collapsed_word_error_rate": rate})
+        output.print_json({**result._asdict(), "collapsed_word_error_rate": rate})
     else:
         click.echo(f"Collapsed word error rate {rate:.2f}%: {result.errors:,} of {result.words:,}")
 
@@ -123,9 +129,9 @@ def _percent(share: float | None) -> str:
 
 def _print(report: dict[str, Any], as_json: bool) -> None:
     if as_json:
-        pipeline.print_json(report)
+        output.print_json(report)
         return
-    pipeline.print_table(
+    output.print_table(
         ("Errors", "in", "before", "after", "rate before", "rate after", "cut"),
         [
             (
@@ -138,7 +144,7 @@ def _print(report: dict[str, Any], as_json: bool) -> None:
         ],
     )
     test, detection = report["wilcoxon"], report["detection"]
-    pipeline.print_table(
+    output.print_table(
         ("Correction", ""),
         [
             *((f"words {name}", f"{report[name]:,}") for name in ("changed", "fixed", "broken")),
@@ -156,7 +162,7 @@ def _print(report: dict[str, Any], as_json: bool) -> None:
 def _print_candidates(report: dict[str, Any]) -> None:
     from proofer.workbench.trial import REASONS
 
-    pipeline.print_table(
+    output.print_table(
         ("Candidates", ""),
         [
             ("threshold", f"{report['threshold']:.2f}"),
@@ -168,7 +174,7 @@ def _print_candidates(report: dict[str, Any]) -> None:
             ),
         ],
     )
-    pipeline.print_table(
+    output.print_table(
         ("Why errors remain", "tokens"),
         [(reason.label, f"{report['remaining'][reason.name.lower()]:,}") for reason in REASONS],
     )

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from proofer.cli import one_line, options
-from proofer.errors import ProoferError
+from proofer.cli import options, output
+from proofer.wording import counted
 
 
 @click.command()
@@ -34,8 +34,7 @@ def command(store: Path, out: Path, kind: str) -> None:
         open_project(store=store, read_only=read_only, progress=progress) as project,
     ):
         files, failures, notices = project.export(out, kind)
-    for message in [*notices, *(str(error) for _, error in failures)]:
-        click.echo(one_line(message), err=True)
-    click.echo(one_line(f"Wrote {len(files)} file{'s' * (len(files) != 1)} to {out}."))
-    if failures:
-        raise ProoferError(f"{len(failures)} could not be written. See above for the causes.")
+    for notice in notices:
+        output.warn(notice)
+    output.say(f"Wrote {counted(len(files), 'file')} to {out}.")
+    output.fail_if_any(failures)

@@ -1,10 +1,13 @@
 """`proofer label`: label words with their typeface, and export the labels for Calamari."""
 
+import sys
 from pathlib import Path
 
 import click
 
-from proofer.cli import one_line, options
+from proofer.cli import options, output
+from proofer.errors import ProoferError
+from proofer.wording import counted
 
 
 @click.command("label")
@@ -46,9 +49,6 @@ def command(
     encoding: str | None,
 ) -> None:
     """Label words with their typeface. The same command resumes."""
-    import sys
-
-    from proofer.errors import ProoferError
     from proofer.project import open_project
     from proofer.tagging.classes import class_names
     from proofer.tagging.ground_truth import export_ground_truth
@@ -58,6 +58,9 @@ def command(
 
     if not inputs and not store:
         raise click.UsageError("Give INPUT, or --store to resume a project.")
+    in_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if not (in_terminal or folder or typography):
+        raise ProoferError("Labelling needs a terminal. Run it in one, or give --export.")
     names = [" ".join(name.split()) for name in classes.split(",") if name.strip()]
     names += load_profile(profile).classes if profile else []
     with options.progress_bar() as progress:
@@ -72,22 +75,19 @@ def command(
         )
     with project:
         for _, error in project.failures:
-            click.echo(one_line(f"Left out {error}"), err=True)
+            output.warn(f"Left out {error}")
         if typography:
             letters = class_names(Labels(project, names).classes)
             record_votes(project, read_votes(project.documents, typography, letters))
         if folder:
             exported = export_ground_truth(Labels(project, names), folder)
             legend = ", ".join(f"{letter} = {name}" for name, letter in exported.letters.items())
-            click.echo(one_line(f"Wrote {exported.lines:,} lines to {folder} ({legend})."))
-            for _, error in exported.failures:
-                click.echo(one_line(str(error)), err=True)
-        elif sys.stdin.isatty() and sys.stdout.isatty():
+            output.say(f"Wrote {counted(exported.lines, 'line')} to {folder} ({legend}).")
+            output.fail_if_any(exported.failures)
+        elif in_terminal:
             from proofer.screens.base import BaseApp
             from proofer.screens.labelling import LabellingScreen
             from proofer.screens.scan import detect_graphics
 
             detect_graphics(project.documents, project.images)
             BaseApp(LabellingScreen(project, names)).run()
-        elif not typography:
-            raise ProoferError("Labelling needs a terminal. Run it in one, or give --export.")

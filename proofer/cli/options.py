@@ -1,12 +1,16 @@
-"""Arguments, options and the progress bar that several commands share."""
+"""Arguments and options that several commands share, and what they make of them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from proofer.progress import Progress
+
+if TYPE_CHECKING:
+    from proofer.engine.corrector import Engine
 
 # Existence is checked where a path is used, so that the library gives the same messages.
 PATH = click.Path(path_type=Path)
@@ -30,6 +34,17 @@ out_folder = click.option(
     "--out", type=PATH, metavar="DIR", required=True, help="The folder to write to."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def engine_for(text: str, language: str | None, model: Path | None, progress: Progress) -> "Engine":
+    """The engine of --lang and --model. With neither, that of the language of `text`."""
+    from proofer.engine.corrector import Engine
+    from proofer.engine.languages import detect_language
+    from proofer.engine.model import Model
+
+    trained = Model.load(model) if model else None
+    language = language or (trained.language if trained else detect_language(text))
+    return Engine(language, trained, progress=progress)
 
 
 @contextmanager

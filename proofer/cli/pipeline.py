@@ -1,6 +1,5 @@
-"""What the workbench's commands share: their input, their engine and their tables."""
+"""What the workbench's commands share: their input and their engine."""
 
-import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofer.cli import one_line, options
+from proofer.cli import options, output
 from proofer.errors import ProoferError
 from proofer.progress import Progress
 
@@ -53,7 +52,7 @@ def sheets(
     from proofer.workbench.sheets import read_sheets, with_reading
 
     def warn(message: str) -> None:
-        click.echo(f"Warning: {one_line(message)}", err=True)
+        output.warn(f"Warning: {message}")
 
     found = read_sheets(paths, warn, encoding)
     return with_reading(list(found), other, warn, encoding) if other else found
@@ -62,33 +61,6 @@ def sheets(
 def start_engine(
     records: Iterable["Record"], language: str | None, model: Path | None, progress: Progress
 ) -> "Engine":
-    from proofer.engine.corrector import Engine
-    from proofer.engine.languages import detect_language
-    from proofer.engine.model import Model
     from proofer.workbench.records import ocr_text
 
-    trained = Model.load(model) if model else None
-    language = language or (trained.language if trained else detect_language(ocr_text(records)))
-    return Engine(language, trained, progress=progress)
-
-
-def print_json(report: object) -> None:
-    click.echo(json.dumps(report, indent=2))
-
-
-def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
-    """The first `left` columns are text, and the others figures. A blank line follows."""
-    from rich.cells import cell_len
-
-    def line(cells: Sequence[str]) -> str:
-        pads = [" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=False)]
-        padded = [
-            cell + pad if column < left else pad + cell
-            for column, (cell, pad) in enumerate(zip(cells, pads, strict=True))
-        ]
-        return "  ".join(padded).rstrip()
-
-    table = [[*map(one_line, row), *[""] * (len(heading) - len(row))] for row in [heading, *rows]]
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    click.secho(line(table[0]), bold=True)
-    click.echo("".join(f"{line(row)}\n" for row in table[1:]))
+    return options.engine_for(ocr_text(records), language, model, progress)

@@ -1,11 +1,10 @@
 """`proofer stats`: show a project's progress."""
 
-import json
 from pathlib import Path
 
 import click
 
-from proofer.cli import one_line, options
+from proofer.cli import options, output
 
 LABELS = {
     "documents": "Files",
@@ -40,7 +39,7 @@ def command(store: Path, as_json: bool) -> None:
         figures["precision"] = checks and checks._asdict()
         figures["estimate"] = left and left._asdict()
         figures["misfits"] = [misfit._asdict() for misfit in misfits]
-        click.echo(json.dumps(figures, indent=2))
+        output.print_json(figures)
         return
     rows = [("Language", figures["language"])]
     rows += [(label, f"{figures[name]:,.0f}") for name, label in LABELS.items()]
@@ -53,4 +52,4 @@ def command(store: Path, as_json: bool) -> None:
         rows.append(("Errors left, by sampling", f"{left.errors:,.0f} ({interval})"))
     rows += [("Not carried over", f"{m.name}: {m.original} → {m.text}") for m in misfits]
     for label, value in rows:
-        click.echo(one_line(f"{label:<27}{value}"))
+        output.say(f"{label:<27}{value}")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from proofer.cli import one_line, options
+from proofer.cli import options, output
+from proofer.wording import counted
 
 
 @click.command("tag")
@@ -52,9 +53,6 @@ def command(
     else:
         report = tag_files(inputs, profile_name, out, typography, encoding)
     for notice in report.notices:
-        click.echo(one_line(notice), err=True)
-    entries = "entry" if report.entries == 1 else "entries"
-    click.echo(one_line(f"Wrote {report.entries:,} {entries} to {out}."))
-    if report.failures:
-        lines = (one_line(f"Left out {error}") for _, error in report.failures)
-        raise click.ClickException("\n".join(lines))
+        output.warn(notice)
+    output.say(f"Wrote {counted(report.entries, 'entry', 'entries')} to {out}.")
+    output.fail_if_any(report.failures)

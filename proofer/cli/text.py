@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from proofer.cli import one_line, options
+from proofer.cli import one_line, options, output
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0d-\x1f\x7f-\x9f]")
 
@@ -26,7 +26,4 @@ def command(inputs: tuple[Path, ...], encoding: str | None) -> None:
         if sys.stdout.isatty():
             text = _CONTROL.sub(lambda control: one_line(control[0]), text)
         click.echo(text.encode(), nl=False)
-    for _, error in book.failures:
-        click.echo(f"Error: {one_line(str(error))}", err=True)
-    if book.failures:
-        sys.exit(1)
+    output.fail_if_any(book.failures)

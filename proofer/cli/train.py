@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from proofer.cli import one_line, options
+from proofer.cli import options, output
 from proofer.errors import ProoferError
 
 
@@ -42,10 +42,9 @@ def command(
         pairs += paired
         pages = {(path.parent, page_stem(path.name)) for path in formats.find_files(files)}
         if len(pages) > len(paired):
-            click.echo(
+            output.warn(
                 f"Left out {len(pages) - len(paired):,} of {len(pages):,} documents. "
-                "Each needs text in both <doc>.ocr.txt and <doc>.gt.txt.",
-                err=True,
+                "Each needs text in both <doc>.ocr.txt and <doc>.gt.txt."
             )
     lessons = [lesson for truth in truths for lesson in truth.lessons]
     if language is None:
@@ -55,7 +54,7 @@ def command(
     with options.progress_bar() as progress:
         model = train(pairs, language, progress, lessons)
     model.save(out)
-    click.echo(
+    output.say(
         f"Learned {len(model.corrections):,} corrections from {model.corpus.words.total():,} words "
-        f"({language}); threshold {model.threshold:.2f}. Wrote {one_line(str(out))}."
+        f"({language}); threshold {model.threshold:.2f}. Wrote {out}."
     )

@@ -49,8 +49,10 @@ def command(
         store, paths = paths[0], ()
     if bool(store) == bool(paths):
         raise click.UsageError("Name either a project's store, or OCR and its ground truth.")
-    if store and (out or model):
-        raise ProoferError("A project keeps its own setting. Leave out --out and --model.")
+    if store and (out or model or language or second):
+        raise ProoferError(
+            "A project keeps its own settings. Leave out --out, --model, --lang and --second."
+        )
     if out and out.exists():
         Model.load(out)  # refuses to overwrite anything else
     if not sys.stdin.isatty():

@@ -16,6 +16,7 @@ from proofer.files import write_atomically
 from proofer.formats.folders import is_image, is_pdf, walk
 from proofer.progress import Progress, unwatched
 from proofer.scans.images import Frame
+from proofer.wording import counted
 
 MODELS = {"en": "eng", "de": "deu", "bg": "bul", "ru": "rus", "fi": "fin", "myv": "rus"}
 _HOPELESS_CHOICE = re.compile(r"\s*<span [^<>]* title='x_confs 0'>[^<>]*</span>")  # half the file
@@ -102,7 +103,7 @@ def _read_all(
         raise ProoferError(
             f"These are page images with no OCR, and Tesseract is not installed. Run {_INSTALL}."
         )
-    task = f"Reading {len(jobs)} page{'s' * (len(jobs) > 1)} with Tesseract"
+    task = f"Reading {counted(len(jobs), 'page')} with Tesseract"
     progress(task, 0)
     models = _models(language, list(jobs.values()))
     failures = {}

@@ -9,6 +9,7 @@ from proofer.engine.languages.description import describe, user_folder
 from proofer.engine.languages.entries import words_in
 from proofer.engine.languages.sources import LIST_KINDS, user_sources
 from proofer.errors import ProoferError
+from proofer.wording import counted
 
 
 class Row(NamedTuple):
@@ -49,7 +50,7 @@ def size_of(source: Source) -> str:
         count, unit = source.data.count(b"\n"), "word"
     else:
         count, unit = len(words_in(source.data.decode())), "word"
-    return f"{count:,} {unit}{'s' * (count != 1)}"
+    return counted(count, unit)
 
 
 def language_holding(name: str) -> str:
