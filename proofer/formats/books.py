@@ -62,15 +62,16 @@ def read_second(document: Document, name: str, folder: Path) -> str | None:
     path = _version(namesake, "ocr2") or namesake
     if not path.is_file():
         path = next((other for other in _versions(namesake) if role(other) != "gt"), path)
-    if not path.is_file() or not path.stat().st_size or path.resolve() == document.path.resolve():
+    if not path.is_file() or path.resolve() == document.path.resolve():
         return None
-    return read(path).text
+    return read(path, may_be_blank=True).text or None
 
 
 def read_pairs(inputs: Path | Iterable[Path], encoding: str | None = None) -> list[Pair]:
     """The texts that have ground truth: `<doc>.gt.txt` beside the OCR, or ICDAR files."""
     inputs = [inputs] if isinstance(inputs, Path) else list(inputs)
-    pairs = [pair for path in find_files(inputs) if (pair := read_pair(path, encoding))]
+    found = (read_pair(path, encoding) for path in find_files(inputs))
+    pairs = [pair for pair in found if pair and pair.ocr.strip() and pair.truth.strip()]
     if not pairs:
         raise ProoferError(
             f"{_listed(inputs)}: no OCR with ground truth. "
@@ -80,15 +81,18 @@ def read_pairs(inputs: Path | Iterable[Path], encoding: str | None = None) -> li
 
 
 def read_pair(path: Path, encoding: str | None = None) -> Pair | None:
-    """An OCR file with its ground truth, if it has any."""
-    if role(path) in ("gt", "ocr2") or not path.stat().st_size:
+    """An OCR file with its ground truth, if it has any. Either may be blank."""
+    if role(path) in ("gt", "ocr2"):
         return None
     if re.match(SIGNATURES["icdar"], peek(path)):
         return icdar.pair(read(path, encoding=encoding))
     versions = (path, _version(path, "gt"), _version(path, "ocr2"))
     if versions[1] is None:
         return None
-    return Pair(*(read(version, encoding=encoding).text for version in versions if version))
+    ocr, truth, *second = (
+        read(version, encoding=encoding, may_be_blank=True).text for version in versions if version
+    )
+    return Pair(ocr, truth, *filter(str.strip, second))
 
 
 def _versions(path: Path) -> list[Path]:
@@ -103,7 +107,7 @@ def _version(path: Path, kind: str) -> Path | None:
     suffixes = dict.fromkeys([".txt", ".TXT", path.suffix])
     names = (f"{page_stem(path.name)}.{r}{s}" for s in suffixes for r in (kind, kind.upper()))
     files = map(path.with_name, names)
-    return next((file for file in files if file.is_file() and file.stat().st_size), None)
+    return next((file for file in files if file.is_file()), None)
 
 
 def _listed(paths: list[Path]) -> str:

@@ -59,13 +59,14 @@ def read_texts(inputs: Iterable[Path], encoding: str | None = None) -> list[str]
     """Where OCR has its ground truth beside it, the truth: errors must not become words."""
     texts, size = [], 0
     for path in formats.find_files(inputs):
-        if path.stat().st_size:
-            pair = formats.read_pair(path, encoding)
-            texts.append(pair.truth if pair else formats.read(path, _read(path), encoding).text)
-            if (size := size + len(texts[-1])) > MAX_BYTES:
-                raise ProoferError(
-                    f"{path}: a dictionary holds {MAX_BYTES >> 20} MB at most. Add fewer files."
-                )
+        if pair := formats.read_pair(path, encoding):
+            texts.append(pair.truth)
+        else:
+            texts.append(formats.read(path, _read(path), encoding, may_be_blank=True).text)
+        if (size := size + len(texts[-1])) > MAX_BYTES:
+            raise ProoferError(
+                f"{path}: a dictionary holds {MAX_BYTES >> 20} MB at most. Add fewer files."
+            )
     return texts
 
 

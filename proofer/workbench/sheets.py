@@ -29,7 +29,14 @@ def read_sheets(paths: Sequence[Path], warn: Warn, encoding: str | None = None) 
         sheets = _sheets_across(paths[0], paths[1:-1], paths[-1], warn, encoding)
     found = False
     for sheet in sheets:
-        if sheet.document.text.strip() or sheet.truth.strip():
+        has_ocr, has_truth = bool(sheet.document.text.strip()), bool(sheet.truth.strip())
+        if has_ocr != has_truth:
+            side = "ground truth" if has_ocr else "OCR"
+            blank = f"{sheet.document.path}: the {side} is empty"
+            if not paths[0].is_dir():
+                raise ProoferError(f"{blank}. Give two files with text in them.")
+            warn(f"{blank}, so every word of this page counts as an error.")
+        if has_ocr or has_truth:
             found = True
             yield sheet
     if not found:
@@ -42,11 +49,8 @@ def read_sheets(paths: Sequence[Path], warn: Warn, encoding: str | None = None) 
 
 def _sheets_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[Sheet]:
     for file, name in formats.name_files([path]).items():
-        truth = file.with_name(f"{page_stem(file.name)}.gt.txt")
-        if truth.is_file() and not (file.stat().st_size and truth.stat().st_size):
-            yield Sheet(name, _read(file, encoding), _read(truth, encoding).text)
-        elif pair := formats.read_pair(file, encoding):
-            document = formats.read(file, encoding=encoding)
+        if pair := formats.read_pair(file, encoding):
+            document = _read(file, encoding)
             if document.text != pair.ocr:  # an ICDAR file has truth for only some of its words
                 document = Document(file, pair.ocr)
             yield Sheet(name, document, pair.truth, () if pair.second is None else (pair.second,))
@@ -55,9 +59,7 @@ def _sheets_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[She
 
 
 def _read(file: Path, encoding: str | None) -> Document:
-    """An empty file is a page that was blank, or that the OCR dropped."""
-    empty = file.is_file() and not file.stat().st_size
-    return Document(file, "") if empty else formats.read(file, encoding=encoding)
+    return formats.read(file, encoding=encoding, may_be_blank=True)
 
 
 def _sheets_across(
@@ -99,6 +101,8 @@ class _Counterparts:
             )
         self.path, self.encoding = path, encoding
         files = [file for group in walk(path) for file in group] if path.is_dir() else []
+        if preferred == "gt":  # or a page with no truth would be compared with its own OCR
+            files = [file for file in files if role(file) not in ("ocr", "ocr2")]
         files.sort(key=lambda file: (role(file) == preferred, role(file) not in ("gt", "ocr2")))
         self.files = {
             _page(file.relative_to(path).as_posix()): file for file in files if not is_image(file)
@@ -114,6 +118,8 @@ class _Counterparts:
         text = self.text(name)
         if text is None:
             warn(f"{self.path} has no file for {name}, which counts as an empty page.")
+        elif not (text.strip() or self.path.is_dir()):
+            raise ProoferError(f"{self.path}: the file is empty. Give one with text in it.")
         return text or ""
 
     def unused(self) -> list[Path]:

@@ -53,6 +53,23 @@ def test_folders_pair_by_name_and_say_what_is_left_out(write, tmp_path):
     assert "3.gt.txt is left out" in result.stderr
 
 
+@pytest.mark.parametrize("nothing", ["", "\ufeff", " \n\f"])
+def test_an_empty_file_is_refused_if_named_and_pointed_out_in_a_folder(run, write, nothing):
+    empty, page = write("1.ocr.txt", nothing), write("1.gt.txt", "some words")
+    assert "the OCR is empty" in run("align", empty, page, refused=True)
+    assert "the ground truth is empty" in run("align", page, empty, refused=True)
+    assert "the file is empty" in run("evaluate", page, page, "--corrected", empty, refused=True)
+    result = CliRunner().invoke(main, ["align", str(page.parent)])
+    assert result.exit_code == 0
+    assert "1.ocr.txt: the OCR is empty" in result.stderr
+
+
+def test_ocr_is_never_taken_for_its_own_truth(run, write, tmp_path):
+    for name in "1.ocr.txt", "1.gt.txt", "2.ocr.txt":
+        write(name, name)
+    assert parsed(run("align", tmp_path, tmp_path)).xpath("//@wOrig") == ["1.gt.txt"]
+
+
 def test_candidates_and_their_scores(proposed, ranked):
     misread = record(proposed, "daugliter")
     assert (misread.get("inLex"), misread.get("origInLex")) == ("false", "true")
@@ -110,4 +127,7 @@ def test_unusable_requests_are_refused(run, pair, proposed, ranked, write):
     assert "`proofer candidates` first" in run("rank", input=run("align", *pair), refused=True)
     assert "beauty is no score" in run("rank", "beauty", input=proposed, refused=True)
     assert "the score lm" in run("evaluate", "--weight", "lm=1", input=ranked, refused=True)
+    finished = "evaluate", *pair, "--corrected", pair[1]
+    assert "finished output" in run(*finished, "--threshold", "0.5", refused=True)
+    assert "its own settings" in run("tune", "--store", "p.db", "--lang", "de", refused=True)
     assert "not a number" in run("evaluate", "--weight", "context=nan", input=ranked, refused=True)
