@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from proofer.document import Edit, apply_edits
 from proofer.formats.markup import ATTRIBUTE, REFERENCE, Element, Text, unescape
 
-_FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CHARACTER = re.compile(rf"{REFERENCE.pattern}|.", re.DOTALL)
 _BARE = re.compile(r"<|&(?!#?\w+;)")
 _TOKEN = re.compile(r"[ \t\r\n]+|[^ \t\r\n]+")
@@ -19,7 +19,7 @@ def escape(text: str, quote: str = "") -> str:
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     if quote:
         text = text.replace(quote, "&quot;" if quote == '"' else "&#39;")
-    return _FORBIDDEN.sub("\ufffd", text)
+    return NOT_IN_XML.sub("\ufffd", text)
 
 
 def patched(content: str, start: int, end: int, patches: Iterable[Edit]) -> str:

@@ -14,7 +14,7 @@ from proofer.document import Document, Edit, Page, Word, apply_edits
 from proofer.errors import ProoferError
 from proofer.formats.layout import WORD, font_name
 from proofer.formats.markup import Element, Text, parse
-from proofer.formats.patches import sibling_tag, text_patches
+from proofer.formats.patches import indent_start, sibling_tag, text_patches
 
 # What parts an element from the text around it. Each gap is stronger than the one before.
 GAPS = ("", " ", "\n", "\n\n")
@@ -199,7 +199,7 @@ def write(document: Document, content: str, edits: Sequence[Edit]) -> str:
             if start == end < len(text) and text[start] not in " \n" and _follows_gap(text, start):
                 node, at = reading.place(start)
             else:
-                node, at = reading.place(len(text[:start].rstrip(" \n")) - 1)
+                node, at = reading.place(indent_start(text, start) - 1)
                 at += 1
             changes[node].append(Edit(at, at, letters))
     line_break = f"<{sibling_tag(reading.root, 'lb')}/>"

@@ -9,6 +9,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from proofer.errors import ProoferError
+from proofer.formats.patches import NOT_IN_XML
 from proofer.tagging.entries import Block
 from proofer.tagging.etymology import group_cited_words
 from proofer.tagging.profile import TYPES, Profile, Role
@@ -17,7 +18,6 @@ from proofer.tagging.roles import PIECE, Part, find_parts
 TEI = "http://www.tei-c.org/ns/1.0"
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-NOT_IN_XML = regex.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 HOMOGRAPH = regex.compile(r"(.+?)( ?)([⁰¹²³⁴-⁹]*)", regex.DOTALL)
 
 HEADWORDS = {Role.LEMMA, Role.RELATED}

@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 import regex
 
+from proofer.formats.layout import HYPHENS
 from proofer.tagging.classes import WORD
 from proofer.tagging.entries import Block
 from proofer.tagging.profile import Meaning, Profile, Role
@@ -187,7 +188,7 @@ class _Cutter:
     def _is_broken(self, first: _Claim, second: _Claim) -> bool:
         """Whether these are the halves of a word hyphenated at the end of a line."""
         token = self.block.tokens[bisect_right(self.starts, second.start) - 1]
-        return token.begins != "word" and self.text[first.end - 1] in "-¬⸗\N{SOFT HYPHEN}"
+        return token.begins != "word" and self.text[first.end - 1] in HYPHENS
 
     def _trim(self, claim: _Claim) -> tuple[int, int]:
         """The claim without the punctuation around it. Marks that pair up inside it stay."""

@@ -7,6 +7,7 @@ import pytest
 from rapidfuzz.distance import OSA, Levenshtein
 
 from proofer import Lexicon, ProoferError
+from proofer.engine.languages import load_language
 
 # The last two hold NUL, astral and lone surrogate code points, and letters equal modulo 32.
 ALPHABETS = ["ab", "abcde", "абвгд", "\0\1 @\n", "a字😀\ud800\U0010ffff"]
@@ -108,6 +109,18 @@ def test_threads_can_share_a_lexicon():
     lexicon = Lexicon.from_words(words)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lexicon.search, words[:400])) == lexicon.search_many(words[:400])
+
+
+def test_a_shipped_dictionary_is_searched_from_both_ends():
+    english = load_language("en")
+    for _ in "built", "cached":
+        lexicon = Lexicon.from_language(english)
+        assert lexicon.search("harbour", 0) == ["harbour"]
+        # An error in the first half is found by the reversals alone.
+        for query in "barbour", "harbonr":
+            found = lexicon.search(query, 1)
+            assert "harbour" in found
+            assert all(Levenshtein.distance(word, query) <= 1 for word in found)
 
 
 @pytest.mark.parametrize("distance", [-1, 4, 1.5])
