@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +10,9 @@ import numpy as np
 
 from proofer.document import Edit
 from proofer.engine.archives import read_archive, write_archive
-from proofer.engine.arrays import Array, expand, group_sum
+from proofer.engine.arrays import Array, expand, group_max, group_sum, offsets_of
 from proofer.engine.confusions import confusions_between
-from proofer.engine.findings import SCORES, Candidate, Confusion, Finding, Lesson
-from proofer.engine.learning.teaching import Teacher
+from proofer.engine.findings import SCORES, Candidate, Confusion, Finding
 from proofer.engine.reasons import reason_for
 from proofer.engine.text.typesetting import plain
 
@@ -33,6 +32,28 @@ def merit(probability: Array, keep: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
+class Numbered(Sequence[str]):
+    """Strings as their places among the distinct ones, which is quick to load and to compare."""
+
+    distinct: list[str]
+    numbers: Array
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Numbered":
+        if isinstance(strings, Numbered):
+            return strings
+        places: dict[str, int] = {}
+        numbers = [places.setdefault(string, len(places)) for string in strings]
+        return cls(list(places), np.array(numbers, np.int32))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.distinct[self.numbers[index]]
+
+
+@dataclass(frozen=True, eq=False)
 class Analysis:
     """One row a finding, in reading order. No two overlap, and many are only slightly doubtful."""
 
@@ -46,7 +67,7 @@ class Analysis:
     first_candidate: Array  # a row's candidates end where the next row's begin
 
     # By candidate.
-    replacements: list[str]
+    replacements: Sequence[str]
     origin: Array
     scores: Array  # [candidate, SCORES]
     chance: Array
@@ -57,7 +78,6 @@ class Analysis:
 
     threshold: float = DEFAULT_THRESHOLD
     word_count: int = 0
-    _shared: dict[str, Any] = field(default_factory=dict, repr=False)  # by all with these rows
 
     flag_threshold = 0.1
 
@@ -154,27 +174,24 @@ class Analysis:
         candidates = range(self.first_candidate[row], self.first_candidate[row + 1])
         return sorted(candidates, key=lambda candidate: -self.chance[candidate])
 
-    @property
-    def _teacher(self) -> Teacher:
-        if "teacher" not in self._shared:
-            self._shared["teacher"] = Teacher(self)
-        teacher: Teacher = self._shared["teacher"]
-        return teacher
+    def candidates_of(self, rows: Array) -> tuple[Array, Array]:
+        """Every candidate of the rows, and its row's place among them."""
+        first = self.first_candidate[rows]
+        return expand(first, self.first_candidate[rows + 1] - first)
 
-    @property
-    def novelty(self) -> Array:
-        """By row: how many other errors an answer here is expected to clear up."""
-        return self._teacher.novelty
+    def rows_of(self, group: int) -> Array:
+        rows, bounds = self._by_group
+        return rows[bounds[group] : bounds[group + 1]]
 
-    def rows_with(self, confusion: Confusion) -> Array:
-        """The rows whose best candidate undoes `confusion`."""
-        return np.flatnonzero(np.isin(self.best, self._teacher.candidates_with(confusion)))
+    @cached_property
+    def _by_group(self) -> tuple[Array, Array]:
+        rows = np.argsort(self.group, kind="stable")
+        return rows, offsets_of(self.group[rows], len(self.texts))
 
-    def taught(self, lessons: Sequence[Lesson]) -> "Analysis":
-        """This analysis with the instant effect of lessons given since it was made."""
-        if self._teacher.base is not self:
-            self._shared["teacher"] = Teacher(self)
-        return self._teacher.teach(lessons)
+    @cached_property
+    def owner(self) -> Array:
+        """By candidate: its row."""
+        return np.repeat(np.arange(len(self)), np.diff(self.first_candidate))
 
     def tuned(
         self, threshold: float | None = None, weights: Mapping[str, float] | None = None
@@ -204,7 +221,7 @@ class Analysis:
     ) -> "Analysis":
         """`onto`, with the `rows` as they are here after gains by candidate and by row's keep."""
         onto = self if onto is None else onto
-        candidates, owner = expand(self.first_candidate[rows], np.diff(self.first_candidate)[rows])
+        candidates, owner = self.candidates_of(rows)
         odds = self.chance[candidates] * np.exp(np.clip(gains[candidates], -30, 30))
         none = np.maximum(
             1 - self.keep[rows] - group_sum(owner, self.chance[candidates], len(rows)), 0
@@ -213,18 +230,19 @@ class Analysis:
         total = kept + none + group_sum(owner, odds, len(rows)) + 1e-30
         chance, keep, best = onto.chance.copy(), onto.keep.copy(), onto.best.copy()
         chance[candidates], keep[rows] = odds / total[owner], kept / total
-        highest = np.zeros(len(rows), np.float32)
-        np.maximum.at(highest, owner, chance[candidates])
+        highest = group_max(owner, chance[candidates], len(rows), 0)
         leaders = np.flatnonzero(chance[candidates] == highest[owner])[::-1]
         best[rows[owner[leaders]]] = candidates[leaders]
         return replace(onto, chance=chance, keep=keep, best=best)
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
-        parts = {part.name: getattr(self, part.name) for part in fields(self) if part.repr}
+        parts = {part.name: getattr(self, part.name) for part in fields(self)}
+        parts |= vars(Numbered.of(parts.pop("replacements")))
         write_archive(file, parts, compress=False)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Analysis":
-        return cls(**read_archive(data))
+        parts = read_archive(data)
+        return cls(replacements=Numbered(parts.pop("distinct"), parts.pop("numbers")), **parts)

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -18,9 +17,6 @@ from proofer.project.items import Span
 from proofer.project.rows import Places
 from proofer.project.store import Store
 
-SHORTEST_HEAD = 8
-REPEATS = 3
-SHORT_LINE = re.compile(rf"^.{{{SHORTEST_HEAD},100}}$", re.MULTILINE)
 _WORD = r"\S+(?:(?<=\w[-¬⸗\u00ad])\s+\S+)?"  # with its second half, if it is broken
 PASSAGE = re.compile(rf"{_WORD}(?:[^\S\n]+{_WORD}){{0,13}}")
 
@@ -68,17 +64,6 @@ class Book:
         return sum(len(document.text.split()) for document in self.documents)
 
     @cached_property
-    def heads(self) -> Places:
-        """The short lines that repeat but for their numbers, as running heads do."""
-        lines = [
-            ((position, *match.span()), wording(match[0]))
-            for position, document in enumerate(self.documents)
-            for match in SHORT_LINE.finditer(document.text)
-        ]
-        repeats = Counter(words for _, words in lines if len(words) >= SHORTEST_HEAD)
-        return Places.of(self.origins, [span for span, words in lines if repeats[words] >= REPEATS])
-
-    @cached_property
     def passages(self) -> Places:
         """The whole text in pieces of a line or less, for sampling."""
         documents = enumerate(self.documents)
@@ -93,11 +78,6 @@ class Book:
             [str(document.path) for document in self.documents],
         ]
         return {key: position for column in keys for position, key in enumerate(column)}
-
-
-def wording(line: str) -> str:
-    """A line without its page number."""
-    return " ".join(line.strip("0123456789 \t\f.,-–—[]()").split())
 
 
 def source_path(store: Store, relative: str) -> Path:

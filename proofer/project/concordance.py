@@ -86,8 +86,7 @@ def of_confusion(view: View, confusion: Confusion) -> Sequence[Hit]:
     """The undecided places where the engine suspects this misreading."""
     if (outlook := view.outlook) is None:
         return []
-    rows = outlook.analysis.rows_with(confusion)
-    rows = rows[outlook.shown[rows]]
+    rows = outlook.rows_with(confusion)
     return Hits(rows.tolist(), lambda row: hit(view, outlook.places.span(row)))
 
 

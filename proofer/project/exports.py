@@ -41,6 +41,7 @@ def default_folder(view: View) -> Path:
 def export(view: View, folder: Path, kind: str) -> Exported:
     if kind not in KINDS:
         raise ProoferError(f"There is no export called {kind}. Choose from {', '.join(KINDS)}.")
+    view.log.store.require_open()
     writer = _Writer(view, folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)

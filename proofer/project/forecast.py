@@ -1,17 +1,18 @@
-"""What a training gives: the engine's analysis and the rules' edits. It is cached on disk."""
+"""What a training gives: the analysis, and all that is slow to derive from it. It is cached."""
 
-import hashlib
-import json
+import io
 from contextlib import suppress
-from dataclasses import dataclass, fields
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import IO, NamedTuple, Self
 
 from proofer.engine.analysis import Analysis
+from proofer.engine.archives import read_archive, write_archive
+from proofer.engine.learning.teaching import ConfusionIndex
 from proofer.files import write_atomically
 from proofer.places import cache_folder
-from proofer.project.stakes import Stakes, stakes_of
+from proofer.project.questions import Grouping
+from proofer.project.stakes import Stakes
 
 CACHED_FORECASTS = 40
 
@@ -36,36 +37,49 @@ class Forecast:
     whole: bool  # or only the first pages, to start on while the rest is analysed
     rules: list[RuleEdit]
     analysis: Analysis
-
-    @cached_property
-    def stakes(self) -> Stakes:
-        return stakes_of(self.analysis)
+    index: ConfusionIndex
+    stakes: Stakes
+    grouping: Grouping
 
     def to_bytes(self) -> bytes:
-        head = {part.name: getattr(self, part.name) for part in fields(self)[:-1]}
-        return json.dumps(head).encode() + b"\n" + self.analysis.to_bytes()
+        """A line of sizes, and then an archive for each part."""
+        head = vars(self).copy()
+        analysis = head.pop("analysis").to_bytes()
+        parts = [vars(head.pop(name)) for name in ("index", "stakes", "grouping")]
+        archives = [analysis, *map(_archive, [*parts, head])]
+        return b"".join([b" ".join(b"%d" % len(each) for each in archives), b"\n", *archives])
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        line, _, analysis = data.partition(b"\n")
-        head = json.loads(line)
+    def read(cls, file: IO[bytes]) -> Self:
+        """Raises ValueError if it is cut short or damaged."""
+        analysis, *archives = (file.read(int(size)) for size in file.readline().split())
+        index, stakes, grouping, head = map(read_archive, archives)
         head["rules"] = [RuleEdit(*rule) for rule in head["rules"]]
-        return cls(**head, analysis=Analysis.from_bytes(analysis))
+        return cls(
+            **head,
+            analysis=Analysis.from_bytes(analysis),
+            index=ConfusionIndex(**index),
+            stakes=Stakes(**stakes),
+            grouping=Grouping(**grouping),
+        )
+
+
+def _archive(parts: dict[str, object]) -> bytes:
+    write_archive(file := io.BytesIO(), parts, compress=False)
+    return file.getvalue()
 
 
 def cached_forecast(key: str) -> Forecast | None:
-    try:
-        data = _place(key).read_bytes()
-    except OSError:
-        return None
-    checksum, body = data[:32], data[32:]
-    return Forecast.from_bytes(body) if checksum == hashlib.sha256(body).digest() else None
+    # One that another version wrote may have other fields.
+    with suppress(OSError, ValueError, TypeError, KeyError), _place(key).open("rb") as file:
+        return Forecast.read(file)
+    return None
 
 
 def cache_forecast(forecast: Forecast) -> None:
-    place, body = _place(forecast.key), forecast.to_bytes()
+    place = _place(forecast.key)
     with suppress(OSError):  # without the cache, resuming is only slower
-        write_atomically(place, hashlib.sha256(body).digest() + body)
+        write_atomically(place, forecast.to_bytes())
         by_age = sorted(place.parent.glob("*.forecast"), key=lambda path: path.stat().st_mtime)
         for path in by_age[:-CACHED_FORECASTS]:
             path.unlink()

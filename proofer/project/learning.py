@@ -1,21 +1,24 @@
-"""Two ways to keep the forecast in step with the log: by waiting for it, or in the background."""
+"""Two ways to keep the findings in step with the log: by waiting for them, or in the background."""
 
 from proofer.errors import ProoferError
 from proofer.progress import Progress
 from proofer.project.book import Book
 from proofer.project.forecast import Forecast, cached_forecast
+from proofer.project.ledger import Ledger
 from proofer.project.log import Log
+from proofer.project.outlook import Findings
 from proofer.project.training import Trainer, due_training
 from proofer.project.worker import Worker
 
 
 class Learner:
-    """Trains when it is asked for a forecast, and so always gives the one that is due."""
+    """Trains when it is asked for findings, and so always gives those that are due."""
 
-    def __init__(self, book: Book, log: Log, progress: Progress) -> None:
-        self.forecast: Forecast | None = None  # the latest, which may be out of date
+    def __init__(self, book: Book, log: Log, ledger: Ledger, progress: Progress) -> None:
+        self.findings: Findings | None = None  # the latest, which may be out of date
         self._book = book
         self._log = log
+        self._ledger = ledger
         self._trainer = Trainer(book, progress)
 
     @property
@@ -23,8 +26,9 @@ class Learner:
         return None
 
     def catch_up(self) -> None:
-        if self.forecast is None or self.forecast.key != due_training(self._book, self._log).key:
-            [self.forecast] = self._trainer.forecasts(self._log)
+        if self.findings is None or self.findings.forecast.key != self._due():
+            [forecast] = self._trainer.forecasts(self._log)
+            self.findings = Findings(self._book, self._ledger, forecast)
 
     def poll(self) -> None:
         self.catch_up()
@@ -32,33 +36,48 @@ class Learner:
     def close(self) -> None:
         pass
 
+    def _due(self) -> str:
+        return due_training(self._book, self._log).key
+
 
 class BackgroundLearner(Learner):
-    """Never waits: the forecast changes only in `poll`, when the worker has a better one."""
+    """Never waits: the findings change only in `poll`, when the worker has made better ones.
 
-    def __init__(self, book: Book, log: Log, progress: Progress) -> None:
-        super().__init__(book, log, progress)
+    Those first catch up with the log, a step at each poll, so that no key has to wait for them.
+    """
+
+    def __init__(self, book: Book, log: Log, ledger: Ledger, progress: Progress) -> None:
+        super().__init__(book, log, ledger, progress)
         self._worker: Worker | None = None
         self._busy = False
         self._requested = ""
+        self._newest: Findings | None = None  # in use, or catching up
         # Shown at once, and replaced if the worker finds that a dictionary has changed since.
-        self.forecast = cached_forecast(due_training(book, log).key)
+        if cached := cached_forecast(self._due()):
+            self._take(cached)
         self._request()
 
     @property
     def working(self) -> tuple[str, float] | None:
-        return self._worker.working if self._worker and self._busy else None
+        if self._worker and self._busy:
+            return self._worker.working
+        return None if self._newest is self.findings else ("Learning", 1)
 
     def catch_up(self) -> None:
         pass
 
     def poll(self) -> None:
+        if self._newest and self._newest is not self.findings and not self._newest.step():
+            self.findings = self._newest
         while self._worker and not self._worker.answers.empty():
             answer = self._worker.answers.get()
             if isinstance(answer, ProoferError):
                 self.close()
                 raise answer
-            self._receive(answer)
+            if answer.whole:
+                self._busy, self._requested = False, answer.key
+            if self._is_better(answer):
+                self._take(answer)
         self._request()
 
     def close(self) -> None:
@@ -66,23 +85,23 @@ class BackgroundLearner(Learner):
             self._worker.close()
         self._worker, self._busy = None, False
 
-    def _receive(self, forecast: Forecast) -> None:
-        if forecast.whole:
-            self._busy, self._requested = False, forecast.key
-        held = self.forecast
-        if held and held.whole:
-            is_due = forecast.key == due_training(self._book, self._log).key
-            is_new = (forecast.key, forecast.fingerprint) != (held.key, held.fingerprint)
-            # An overdue forecast still beats an older one, unless it has learned what was undone.
-            learned_live = any(event.id == forecast.learned for event in reversed(self._log.live))
-            if not (is_new and (is_due or learned_live)):
-                return
-        self.forecast = forecast
+    def _take(self, forecast: Forecast) -> None:
+        self._newest = Findings(self._book, self._ledger, forecast)
+        self.findings = self.findings or self._newest
+
+    def _is_better(self, forecast: Forecast) -> bool:
+        if self._newest is None or not (held := self._newest.forecast).whole:
+            return True
+        is_new = (forecast.key, forecast.fingerprint) != (held.key, held.fingerprint)
+        # An overdue forecast still beats an older one, unless it has learned what was undone.
+        learned_live = any(event.id == forecast.learned for event in reversed(self._log.live))
+        return is_new and (forecast.key == self._due() or learned_live)
 
     def _request(self) -> None:
-        key = due_training(self._book, self._log).key
-        outdated = self._worker is not None and not (self.forecast and self.forecast.key == key)
-        if not self._busy and (key != self._requested or outdated):
+        if self._busy:
+            return
+        key, held = self._due(), self._newest and self._newest.forecast.key
+        if key != self._requested or (self._worker and held != key):
             self._worker = self._worker or Worker(self._log.store.path)
-            self._worker.request(preview=self.forecast is None)
+            self._worker.request(preview=self._newest is None)
             self._busy, self._requested = True, key

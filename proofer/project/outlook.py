@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from proofer.engine.analysis import Analysis
+from proofer.engine.findings import Confusion, Lesson
+from proofer.engine.learning.teaching import Teacher
 from proofer.project.book import Book
 from proofer.project.events import Kind, Role
 from proofer.project.forecast import Forecast, RuleEdit
@@ -14,10 +16,11 @@ from proofer.project.items import Mark, Span, State
 from proofer.project.ledger import Ledger
 from proofer.project.log import Log
 from proofer.project.questions import Questions
-from proofer.project.rows import Mask, Places
+from proofer.project.rows import Mask, Places, Rows
 
 CARRIED_DOUBT = 0.1
 """How often a correction is wrong for another occurrence of the same non-word."""
+CHANGES_A_STEP, LESSONS_A_STEP = 200, 6  # a few milliseconds of work
 
 
 class Findings:
@@ -27,23 +30,39 @@ class Findings:
         analysis = forecast.analysis
         self.forecast = forecast
         self.places = Places(book.origins, analysis.document, analysis.start, analysis.end)
-        self.questions = Questions(book, analysis, self.places)
+        self.questions = Questions(book, analysis, forecast.grouping, self.places)
         self.rule_places = Places.of(book.origins, [rule[:3] for rule in forecast.rules])
         conclusive = np.array([rule.conclusive for rule in forecast.rules], bool)
         self.ruled = self.places.overlapping(self.rule_places)
         self.silenced = self.places.overlapping(self.rule_places, conclusive)
         self._ledger = ledger
         self._followed = 0
+        self._teacher = Teacher(analysis, forecast.index)
 
-    def outlook(self, log: Log) -> "Outlook":
-        for record, times in self._ledger.changes[self._followed :]:
+    def step(self) -> bool:
+        """Do a little of what a first `outlook` would do at once. False if nothing is left."""
+        if len(self._ledger.changes) - self._followed > CHANGES_A_STEP:
+            self._follow(self._followed + CHANGES_A_STEP)
+            return True
+        lessons, until = self._lessons(), len(self._teacher.lessons) + LESSONS_A_STEP
+        self._teacher.teach(lessons[:until])
+        return until < len(lessons)
+
+    def _follow(self, until: int) -> None:
+        for record, times in self._ledger.changes[self._followed : until]:
             self.places.cover(record.span, times)
             if self.forecast.rules:
                 self.rule_places.cover(record.span, times)
             if record.entry.role == Role.ANSWER:
                 self.questions.follow(record, times)
-        self._followed = len(self._ledger.changes)
-        analysis = self.forecast.analysis.taught(self._ledger.lessons(after=self.forecast.learned))
+        self._followed = until
+
+    def _lessons(self) -> list[Lesson]:
+        return self._ledger.lessons(after=self.forecast.learned)
+
+    def outlook(self, log: Log) -> "Outlook":
+        self._follow(len(self._ledger.changes))
+        analysis = self._teacher.teach(self._lessons())
         if tuning := log.latest(Kind.TUNING):
             analysis = analysis.tuned(tuning["threshold"], tuning["weights"])
         return Outlook(self, analysis)
@@ -57,7 +76,7 @@ class Outlook:
         self.places = findings.places
         self.questions = findings.questions
         self.stakes = findings.forecast.stakes
-        self._findings = findings
+        self.findings = findings
         self.open = self.places.open() & ~findings.silenced
         self.unanswered = self.open & ~self.questions.answered
         applied = (self.unanswered & analysis.automatic) | self.questions.changed
@@ -84,7 +103,7 @@ class Outlook:
 
     @cached_property
     def flagged(self) -> Mask:
-        return self.asked & ~self.automatic & ~self._findings.ruled
+        return self.asked & ~self.automatic & ~self.findings.ruled
 
     @cached_property
     def shown(self) -> Mask:
@@ -115,6 +134,11 @@ class Outlook:
             else:
                 yield Mark(start, end, self.questions.answers[row], State.AUTOMATIC)
 
+    def rows_with(self, confusion: Confusion) -> Rows:
+        """Those that are shown, and whose best candidate undoes `confusion`."""
+        candidates = self.findings.forecast.index[confusion]
+        return np.flatnonzero(self.shown & np.isin(self.analysis.best, candidates))
+
     def occurrences(self, row: int) -> int:
         """How many places an answer at `row` settles."""
         alike = self.open[self.questions.rows_of(self.questions.of_row[row])]
@@ -122,7 +146,7 @@ class Outlook:
 
     def rules(self, span: Span | None = None) -> list[RuleEdit]:
         """The edits of rewrite rules that stand, in `span` or in the whole book."""
-        if not (rules := self._findings.forecast.rules):
+        if not (rules := self.findings.forecast.rules):
             return []
-        rows = self._findings.rule_places.touching(span) if span else slice(0, None)
+        rows = self.findings.rule_places.touching(span) if span else slice(0, None)
         return [rules[row] for row in np.flatnonzero(self._open_rules[rows]) + rows.start]

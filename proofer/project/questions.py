@@ -4,44 +4,79 @@ A non-word is asked about once for the whole book, and so is a word in a running
 Any other real word is a question of its own.
 """
 
+import hashlib
+import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from proofer.document import Document
 from proofer.engine.analysis import Analysis
 from proofer.engine.arrays import Array
-from proofer.project.book import Book, wording
-from proofer.project.items import Span
+from proofer.project.book import Book
 from proofer.project.ledger import Record
 from proofer.project.rows import Places, Rows
 
-Topic = tuple[str, ...]
-"""The text in question, and for a running head also what precedes it and the head's wording."""
+SHORTEST_HEAD, LONGEST_HEAD = 8, 100
+REPEATS = 3
+SHORT_LINE = re.compile(rf"^.{{{SHORTEST_HEAD},{LONGEST_HEAD}}}$", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    question: Array  # by row, named by one of its rows
+    head: Array  # by row: a number for its place in a running head, or 0
+
+    @classmethod
+    def of(cls, book: Book, documents: Sequence[Document], analysis: Analysis) -> "Grouping":
+        """`documents` are those that were analysed, which may be only the book's first."""
+        places = Places(book.origins, analysis.document, analysis.start, analysis.end)
+        head = np.zeros(len(places), np.int64)
+        in_heads = places.overlapping(Places.of(book.origins, _heads(documents)))
+        for row in np.flatnonzero(in_heads).tolist():
+            document, start, end = places.span(row)
+            head[row] = _place_in_line(documents[document].text, start, end)
+        question = np.arange(len(places))
+        for chosen, keys in (head != 0, head), (~analysis.real_word, analysis.group):
+            _, first, alike = np.unique(keys[chosen], return_index=True, return_inverse=True)
+            question[chosen] = np.flatnonzero(chosen)[first[alike]]
+        return cls(question, head)
+
+
+def _heads(documents: Sequence[Document]) -> list[tuple[int, int, int]]:
+    """The short lines that repeat but for their numbers."""
+    lines = [
+        ((position, *match.span()), _wording(match[0]))
+        for position, document in enumerate(documents)
+        for match in SHORT_LINE.finditer(document.text)
+    ]
+    repeats = Counter(words for _, words in lines if len(words) >= SHORTEST_HEAD)
+    return [span for span, words in lines if repeats[words] >= REPEATS]
+
+
+def _wording(line: str) -> str:
+    """A line without its page number."""
+    return " ".join(line.strip("0123456789 \t\f.,-–—[]()").split())
+
+
+def _place_in_line(text: str, start: int, end: int) -> int:
+    """The same number wherever the line repeats. 0 for a page number, which is new each time."""
+    before = text[max(0, start - LONGEST_HEAD) : start].rpartition("\n")[2]
+    word, after = text[start:end], text[end : end + LONGEST_HEAD].partition("\n")[0]
+    place = ascii([word, _wording(before), _wording(before + word + after)]).encode()
+    return int.from_bytes(hashlib.sha256(place).digest()[:7]) if _wording(word) else 0
 
 
 class Questions:
-    def __init__(self, book: Book, analysis: Analysis, places: Places) -> None:
+    def __init__(self, book: Book, analysis: Analysis, grouping: Grouping, places: Places) -> None:
         self._book = book
         self._analysis = analysis
         self._places = places
-        groups, texts, real_word = analysis.group, analysis.texts, analysis.real_word
-        self._group_of = {text: group for group, text in enumerate(texts)}
-        self._by_group = groups.argsort(kind="stable")
-        self._group_starts = np.append(0, np.bincount(groups, minlength=len(texts)).cumsum())
-
-        rows = np.arange(len(places))
-        first_rows = np.full(len(texts), len(places))
-        np.minimum.at(first_rows, groups[~real_word], rows[~real_word])
-        self.of_row = np.where(real_word, rows, first_rows[groups])
-        """Each row's question, named by one of its rows."""
-        self._in_heads: defaultdict[Topic, list[int]] = defaultdict(list)
-        for row in np.flatnonzero(places.overlapping(book.heads)).tolist():
-            if topic := self._head_topic(places.span(row)):
-                self._in_heads[topic].append(row)
-                if real_word[row]:
-                    self.of_row[row] = self._in_heads[topic][0]
-
-        self._given: defaultdict[Topic, Counter[str]] = defaultdict(Counter)
+        self._head, self.of_row = grouping.head, grouping.question
+        self._group_of = dict(zip(analysis.texts, range(len(analysis.texts)), strict=True))
+        self._given: defaultdict[str | int, Counter[str]] = defaultdict(Counter)
         self._by_text, self._by_head = np.full((2, len(places)), None)
         self.answers: Array = np.full(len(places), None)
         """By row: the answer that has carried to it, or None."""
@@ -49,19 +84,24 @@ class Questions:
 
     def rows_of(self, question: int) -> Rows:
         """The rows that are one question, which all have the same text."""
-        rows = self._rows_with(self._analysis.text(question))
+        rows = self._analysis.rows_of(self._analysis.group[question])
         return np.compress(self.of_row[rows] == question, rows)
 
     def follow(self, record: Record, times: int) -> None:
         """Count an answer in (1) or out (-1)."""
         text = record.original
-        topic: Topic
-        if self._carries(record):
-            topic, rows, carried = (text,), self._rows_with(text), self._by_text
-        elif (topic := self._head_topic(record.span)) in self._in_heads:
-            rows, carried = np.array(self._in_heads[topic]), self._by_head
-        else:
+        if (group := self._group_of.get(text)) is None:
             return
+        rows = self._analysis.rows_of(group)
+        topic: str | int
+        if self._carries(record):
+            topic, carried = text, self._by_text
+        else:
+            document, start, end = record.span
+            topic = _place_in_line(self._book.documents[document].text, start, end)
+            rows, carried = rows[self._head[rows] == topic], self._by_head
+            if not (topic and rows.size):
+                return
         self._given[topic][record.entry.text] += times
         # Answers that disagree show that the place matters, so none of them carries.
         standing = list(+self._given[topic])
@@ -71,11 +111,6 @@ class Questions:
         self.answered[rows] = _is_set(answers)
         self.changed[rows] = self.answered[rows] & (answers != text)
 
-    def _rows_with(self, text: str) -> Rows:
-        if (group := self._group_of.get(text)) is None:
-            return self._by_group[:0]
-        return self._by_group[self._group_starts[group] : self._group_starts[group + 1]]
-
     def _carries(self, record: Record) -> bool:
         letters = record.original.strip()
         if len(letters) == 1 and letters.isalnum() and record.entry.text != record.original:
@@ -84,15 +119,6 @@ class Questions:
             row = self._places.at(record.span)
             return row is not None and not self._analysis.real_word[row]
         return record.entry.carries
-
-    def _head_topic(self, span: Span) -> Topic:
-        """Empty outside a running head, and for its page number, which is new on every page."""
-        rows, text = self._book.heads.touching(span), self._book.original(span)
-        if rows.stop != rows.start + 1 or not wording(text):
-            return ()
-        head = self._book.heads.span(rows.start)
-        preceding = self._book.original(head._replace(end=span.start))
-        return text, wording(preceding), wording(self._book.original(head))
 
 
 def _is_set(answers: Array) -> Array:

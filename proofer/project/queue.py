@@ -88,7 +88,7 @@ class Queue:
         outlook = self._outlook
         at_stake = outlook.risk * outlook.stakes.errors * (outlook.asked & self._undeferred)
         errors = np.bincount(outlook.questions.of_row, at_stake, minlength=len(at_stake))
-        taught = (errors > 0) * (TEACHING * outlook.analysis.novelty)
+        taught = (errors > 0) * (TEACHING * outlook.stakes.novelty)
         worth: NDArray[np.float64] = (errors + taught) / outlook.stakes.looks
         return worth
 

@@ -20,7 +20,7 @@ from proofer.project.items import Outcome, Span
 from proofer.project.learning import BackgroundLearner, Learner
 from proofer.project.ledger import Ledger
 from proofer.project.log import Log
-from proofer.project.outlook import Findings, Outlook
+from proofer.project.outlook import Outlook
 from proofer.project.queue import Queue
 from proofer.project.training import added_words, language_of
 
@@ -38,8 +38,8 @@ class Sitting:
         self.store = log.store.path
         self.failures: list[tuple[Path, ProoferError]] = []  # pages that could not be read
         self.revision = 0  # grows whenever anything visible may have changed
-        self._learner = (BackgroundLearner if background else Learner)(book, log, progress)
-        self._findings: Findings | None = None
+        learner = BackgroundLearner if background else Learner
+        self._learner = learner(book, log, self.ledger, progress)
         self._derived: tuple[Outlook, Queue] | None = None
 
     def __enter__(self) -> Self:
@@ -56,20 +56,21 @@ class Sitting:
 
     def poll(self) -> bool:
         """Take up what the background worker has finished. True if there was anything."""
-        held = self._learner.forecast
+        self.log.store.require_open()
+        held = self._learner.findings
         self._learner.poll()
-        self.revision += self._learner.forecast is not held
-        return self._learner.forecast is not held
+        self.revision += self._learner.findings is not held
+        return self._learner.findings is not held
 
     @property
     def ready(self) -> bool:
-        return self._learner.forecast is not None
+        return self._learner.findings is not None
 
     @property
     def starting(self) -> bool:
         """Whether the background worker is still on its first pass through the book."""
-        forecast = self._learner.forecast
-        return self.working is not None and not (forecast and forecast.whole)
+        findings = self._learner.findings
+        return self.working is not None and not (findings and findings.forecast.whole)
 
     @property
     def working(self) -> tuple[str, float] | None:
@@ -92,16 +93,14 @@ class Sitting:
 
     @cached_property
     def language(self) -> str:
-        forecast = self._learner.forecast
-        return forecast.language if forecast else language_of(self.book, self.log)
+        findings = self._learner.findings
+        return findings.forecast.language if findings else language_of(self.book, self.log)
 
     def _latest_outlook(self) -> Outlook | None:
-        if (forecast := self._learner.forecast) is None:
+        if (findings := self._learner.findings) is None:
             return None
-        if self._findings is None or self._findings.forecast is not forecast:
-            self._findings, self._derived = Findings(self.book, self.ledger, forecast), None
-        if self._derived is None:
-            outlook = self._findings.outlook(self.log)
+        if self._derived is None or self._derived[0].findings is not findings:
+            outlook = findings.outlook(self.log)
             self._derived = outlook, Queue(outlook, self.ledger)
         return self._derived[0]
 

@@ -1,12 +1,13 @@
-"""What a look at each finding costs, and how many word errors it removes if the text is wrong."""
+"""What a look at each finding costs, and what its answer is worth."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from proofer.engine.analysis import Analysis
 from proofer.engine.arrays import Array, group_sum
+from proofer.engine.learning.teaching import ConfusionIndex
 from proofer.engine.text.typesetting import plain
 
 PUNCTUATION_ERROR = 0.3  # a wrong comma matters, but less than a wrong word
@@ -15,21 +16,20 @@ LIKELY = 0.05
 OUTER_MARKS = re.compile(r"^\W+|\W+$")
 
 
-class Stakes(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Stakes:
     looks: Array  # a look is one word shown
-    errors: Array
+    errors: Array  # the word errors that go if the text is wrong
+    novelty: Array  # those elsewhere that the answer is expected to clear up
 
 
-def stakes_of(analysis: Analysis) -> Stakes:
+def stakes_of(analysis: Analysis, index: ConfusionIndex) -> Stakes:
     texts = [_words(text) for text in analysis.texts]
     looks = np.array([max(1, len(words)) for words in texts], np.float32)[analysis.group]
     letters = np.array([sum(map(len, words)) for words in texts])[analysis.group]
 
     likely = np.flatnonzero(analysis.chance > LIKELY)
-    rows, chance = (
-        analysis.first_candidate.searchsorted(likely, "right") - 1,
-        analysis.chance[likely],
-    )
+    rows, chance = analysis.owner[likely], analysis.chance[likely]
     errors = [
         _errors(texts[group], _words(analysis.replacements[candidate]))
         for candidate, group in zip(likely.tolist(), analysis.group[rows].tolist(), strict=True)
@@ -38,7 +38,8 @@ def stakes_of(analysis: Analysis) -> Stakes:
     unknown = np.maximum(analysis.doubt - offered, 1e-6)
     expected = group_sum(rows, chance * errors, len(analysis))
     expected += unknown * np.where(letters, looks + ERRORS_A_LETTER * letters, PUNCTUATION_ERROR)
-    return Stakes(looks, (expected / (offered + unknown)).astype(np.float32))
+    expected /= offered + unknown
+    return Stakes(looks, expected.astype(np.float32), index.novelty(analysis).astype(np.float32))
 
 
 def _words(text: str) -> list[str]:

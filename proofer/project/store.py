@@ -95,6 +95,7 @@ class Store:
     def __init__(self, path: Path, read_only: bool = False) -> None:
         self.path = path.absolute()
         self.read_only = read_only
+        self._closed = False
         with ExitStack() as opened, self._explained():
             if path.exists() and not is_store(path):
                 raise ProoferError(f"{path} is not a proofer store. Name another with --store.")
@@ -111,15 +112,22 @@ class Store:
             self._opened = opened.pop_all()
 
     def close(self) -> None:
+        self._closed = True
         self._opened.close()
 
+    def require_open(self) -> None:
+        if self._closed:
+            raise ProoferError(f"{self.path} has been closed. Open the project again.")
+
     def rows(self, sql: str, *parameters: Any) -> list[Any]:
+        self.require_open()
         with self._explained():
             return self._db.execute(sql, parameters).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the writes inside, or none. Nested transactions join the outer one."""
+        self.require_open()
         if self.read_only:
             raise ProoferError(f"{self.path} was opened for reading. Open it again to change it.")
         with self._explained(), self._db.atomic():

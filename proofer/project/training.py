@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from proofer.document import Document
+from proofer.engine.learning.teaching import ConfusionIndex
 from proofer.progress import Progress
 from proofer.project.book import Book
 from proofer.project.events import Attachment, Event, Kind
@@ -14,6 +15,8 @@ from proofer.project.forecast import Forecast, RuleEdit, cache_forecast, cached_
 from proofer.project.ledger import Ledger
 from proofer.project.log import Log
 from proofer.project.offsets import Offsets
+from proofer.project.questions import Grouping
+from proofer.project.stakes import stakes_of
 
 if TYPE_CHECKING:
     from proofer.engine.corrector import Engine
@@ -125,7 +128,18 @@ class Trainer:
         seconds = self._book.seconds if whole else ()
         analysis = engine.analyse(documents, seconds, lessons, added_words(events))
         rules = _rule_edits(engine, documents, log.attachments("rules"))
-        return Forecast(*training, engine.fingerprint, self._language, whole, rules, analysis)
+        index = ConfusionIndex.of(analysis)
+        return Forecast(
+            *training,
+            engine.fingerprint,
+            self._language,
+            whole,
+            rules,
+            analysis,
+            index,
+            stakes_of(analysis, index),
+            Grouping.of(self._book, documents, analysis),
+        )
 
 
 def _opening(documents: Sequence[Document]) -> list[Document]:

@@ -1,7 +1,7 @@
 """Training in another process, so that a screen never shares its interpreter with the engine.
 
 The worker reads the store for itself. Each line on its input asks for the training that is due;
-it answers with lines of JSON, where `size` announces that many bytes of a forecast.
+it answers with lines of JSON, some of which announce a forecast that follows them.
 """
 
 import json
@@ -53,16 +53,14 @@ class Worker:
     def _listen(self) -> None:
         assert self._process.stdout
         cause = "it stopped without a word, perhaps for lack of memory"
-        with open(self._process.stdout.fileno(), "rb", closefd=False) as answers:
+        answers = os.fdopen(self._process.stdout.fileno(), "rb", closefd=False)
+        with answers, suppress(ValueError):  # it may die in the middle of an answer
             for line in answers:
-                match json.loads(line) if line.endswith(b"\n") else None:
+                match json.loads(line):
                     case {"task": task, "done": done}:
                         self.working = task, done
-                    case {"size": size} if len(data := answers.read(size)) == size:
-                        forecast = Forecast.from_bytes(data)
-                        # These are slow the first time, which is not left to a key press.
-                        _ = forecast.analysis.novelty, forecast.stakes
-                        self.answers.put(forecast)
+                    case {"forecast": _}:
+                        self.answers.put(Forecast.read(answers))
                     case {"error": error}:
                         cause = error
         self.answers.put(
@@ -93,10 +91,9 @@ def _answer_requests(path: Path, output: IO[bytes]) -> None:
         trainer = Trainer(book, lambda task, done: _send(output, task=task, done=done))
         for request in sys.stdin:
             for forecast in trainer.forecasts(Log(store, book), preview=request == "preview\n"):
-                data = forecast.to_bytes()
-                _send(output, data, size=len(data))
+                _send(output, forecast.to_bytes(), forecast=forecast.key)
 
 
 def _send(output: IO[bytes], payload: bytes = b"", **message: Any) -> None:
-    output.write(json.dumps(message).encode() + b"\n" + payload)
+    output.writelines([json.dumps(message).encode(), b"\n", payload])
     output.flush()

@@ -7,7 +7,7 @@ import pytest
 from textual.events import Key
 
 from proofer import open_project
-from proofer.engine.analysis import Analysis
+from proofer.engine.learning.teaching import ConfusionIndex, Teacher
 from proofer.project.training import EngineRecipe
 from proofer.screens.base import BaseApp
 from proofer.screens.review import ReviewScreen
@@ -42,8 +42,8 @@ def engine(monkeypatch, tmp_path):
     monkeypatch.setattr(fixed, "TABLE", FINDINGS)
     monkeypatch.setattr(EngineRecipe, "build", lambda recipe, progress: Engine())
     monkeypatch.setattr("proofer.project.forecast.cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr(Analysis, "taught", lambda analysis, lessons: analysis)
-    monkeypatch.setattr(Analysis, "novelty", property(lambda analysis: analysis.doubt * 0))
+    monkeypatch.setattr(Teacher, "teach", lambda teacher, lessons: teacher.base)
+    monkeypatch.setattr(ConfusionIndex, "novelty", lambda index, analysis: analysis.doubt * 0)
     monkeypatch.setattr("proofer.engine.analysis.reason_for", lambda *_: "a common word")
 
 

@@ -5,22 +5,20 @@ those gets the shift in log odds that best explains the answers so far, and so d
 candidate that shares it.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import Literal
 
 import numpy as np
 
-from proofer.engine.arrays import Array, expand, group_sum
+from proofer.engine.analysis import Analysis, Numbered
+from proofer.engine.arrays import Array, group_sum, sum_within
 from proofer.engine.confusions import confusions_between
 from proofer.engine.findings import Confusion, Lesson
 from proofer.engine.text.typesetting import plain
-
-if TYPE_CHECKING:
-    from proofer.engine.analysis import Analysis
 
 # How far answers may move the log odds, as the variance of a normal prior.
 _CONFUSION_VARIANCE = 0.8
@@ -29,9 +27,10 @@ _NON_WORD_VARIANCE = 12.0
 _THRESHOLD_VARIANCE = 0.3
 _SLIGHTEST_CHANCE = 0.01
 _REMEMBERED = 200  # answers about one thing
+_KEEP = -1
 
-Subject = Confusion | tuple[int, str]
-"""What answers bear on: a confusion, or one reading of the text with a group's number."""
+Subject = Confusion | tuple[int, int]
+"""What answers bear on: a confusion, or a group's number with a replacement's (or `_KEEP`)."""
 
 Observation = tuple[float, bool]
 """The probability that something had, and whether it proved true."""
@@ -71,16 +70,59 @@ def checked_threshold(threshold: float, lessons: Iterable[Lesson]) -> float:
     return max(threshold / 2, float(1 / (1 + np.exp(-odds))))
 
 
+@dataclass(frozen=True, eq=False)
+class ConfusionIndex:
+    """The likely candidates that rest on each confusion. It is slow to make, and quick to load."""
+
+    read: list[str]  # by confusion, as is the next; the pairs are sorted
+    printed: list[str]
+    bounds: Array  # a confusion's candidates end where the next one's begin
+    candidates: Array
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "ConfusionIndex":
+        same_change: dict[tuple[int, str], list[int]] = defaultdict(list)
+        likely = np.flatnonzero(analysis.chance > _SLIGHTEST_CHANCE)
+        groups = analysis.group[analysis.owner[likely]]
+        for candidate, group in zip(likely.tolist(), groups.tolist(), strict=True):
+            same_change[group, analysis.replacements[candidate]].append(candidate)
+        index: dict[Confusion, list[int]] = defaultdict(list)
+        for (group, text), candidates in same_change.items():
+            for confusion in set(confusions_between(plain(analysis.texts[group]), plain(text))):
+                index[confusion] += candidates
+        confusions = sorted(index)
+        return cls(
+            [confusion.read for confusion in confusions],
+            [confusion.printed for confusion in confusions],
+            np.cumsum([0, *(len(index[confusion]) for confusion in confusions)]),
+            np.fromiter(chain.from_iterable(map(index.__getitem__, confusions)), np.int32),
+        )
+
+    def __getitem__(self, confusion: Confusion) -> Array:
+        read, printed = confusion
+        low, high = bisect_left(self.read, read), bisect_right(self.read, read)
+        first = bisect_left(self.printed, printed, low, high)
+        last = bisect_right(self.printed, printed, low, high)
+        return self.candidates[self.bounds[first] : self.bounds[last]]
+
+    def novelty(self, analysis: Analysis) -> Array:
+        """By row: how many other errors an answer there is expected to clear up.
+
+        It settles a share of the uncertainty in all that rests on the same confusions.
+        """
+        chance = analysis.chance[self.candidates]
+        own = chance * (1 - chance)
+        shared = np.repeat(sum_within(own, self.bounds), np.diff(self.bounds))
+        taught = own * (shared - own) / (shared + 1 / _CONFUSION_VARIANCE)
+        return group_sum(analysis.owner[self.candidates], taught, len(analysis))
+
+
 class Teacher:
     """Teaches one analysis a list of lessons that changes at its end, doing only the new work."""
 
-    def __init__(self, base: "Analysis", by_confusion: bool = True) -> None:
+    def __init__(self, base: Analysis, by_confusion: ConfusionIndex | Literal[False]) -> None:
         self.base, self.by_confusion = base, by_confusion
-        self.owner = np.repeat(np.arange(len(base)), np.diff(base.first_candidate))
-        self.rows_by_group = np.argsort(base.group, kind="stable")
-        self.group_bounds = np.searchsorted(
-            base.group[self.rows_by_group], np.arange(len(base.texts) + 1)
-        )
+        self.replacements = Numbered.of(base.replacements).numbers
         self.places = base.document.astype(np.int64) << 32 | base.start
         self.result = base
         self.lessons: list[Lesson] = []
@@ -91,7 +133,7 @@ class Teacher:
         self.shifts: dict[Subject, float] = {}
         self.gains, self.keep_gains = np.zeros(len(base.chance)), np.zeros(len(base))
 
-    def teach(self, lessons: Sequence[Lesson]) -> "Analysis":
+    def teach(self, lessons: Sequence[Lesson]) -> Analysis:
         lessons, checks = list(lessons), list(self.checks)
         shared = min(len(lessons), len(self.lessons))
         if lessons[:shared] != self.lessons[:shared]:
@@ -133,16 +175,12 @@ class Teacher:
         base = self.base
         self.result = result = base.shifted(rows, self.gains, self.keep_gains, self.result)
         # Rows that nothing shifts any longer return to the base exactly, free of rounding.
-        candidates, owner = self._candidates_of(rows)
+        candidates, owner = base.candidates_of(rows)
         still = group_sum(owner, np.abs(self.gains[candidates]), len(rows)) == 0
         still &= self.keep_gains[rows] == 0
         rows, candidates = rows[still], candidates[still[owner]]
         result.chance[candidates] = base.chance[candidates]
         result.keep[rows], result.best[rows] = base.keep[rows], base.best[rows]
-
-    def _candidates_of(self, rows: Array) -> tuple[Array, Array]:
-        first = self.base.first_candidate
-        return expand(first[rows], first[rows + 1] - first[rows])
 
     def _observe(self, lesson: Lesson) -> dict[Subject, Observation]:
         """What the lesson says about each subject."""
@@ -154,10 +192,10 @@ class Teacher:
         candidates = range(*base.first_candidate[row : row + 2]) if found else range(0)
         if found:
             group = int(base.group[row])
-            seen[group, lesson.text] = base.keep[row], lesson.answer == lesson.text
+            seen[group, _KEEP] = base.keep[row], lesson.answer == lesson.text
             for candidate in candidates:
-                text = base.replacements[candidate]
-                seen[group, text] = base.chance[candidate], lesson.answer == text
+                chosen = lesson.answer == base.replacements[candidate]
+                seen[group, int(self.replacements[candidate])] = base.chance[candidate], chosen
         # A word answered many times over says no more about its letters than once.
         if self.by_confusion and not self.answered[lesson.text, lesson.answer]:
             true = confusions_between(plain(lesson.text), plain(lesson.answer))
@@ -174,18 +212,19 @@ class Teacher:
         """Bring one subject's shift up to date, and return the rows that it touches."""
         base, gains = self.base, self.gains
         if isinstance(subject, Confusion):
-            variance, targets = _CONFUSION_VARIANCE, self.candidates_with(subject)
-            rows = self.owner[targets]
+            assert self.by_confusion
+            variance, targets = _CONFUSION_VARIANCE, self.by_confusion[subject]
+            rows = base.owner[targets]
         else:
-            group, text = subject
-            rows = self.rows_by_group[self.group_bounds[group] : self.group_bounds[group + 1]]
+            group, replacement = subject
+            rows = base.rows_of(group)
             # Keeping and changing are both observed, so each gets half of the freedom.
             variance = (_REAL_WORD_VARIANCE if base.real_word[rows[0]] else _NON_WORD_VARIANCE) / 2
-            if text == base.texts[group]:
+            if replacement == _KEEP:
                 gains, targets = self.keep_gains, rows
             else:
-                targets, _ = self._candidates_of(rows)
-                targets = targets[self._replacements[targets] == text]
+                targets, _ = base.candidates_of(rows)
+                targets = targets[self.replacements[targets] == replacement]
         if not len(targets):
             return targets
         # Whole 1024ths add up exactly, so the result does not depend on the order of the work.
@@ -193,35 +232,3 @@ class Teacher:
         gains[targets] += shift - self.shifts.get(subject, 0)
         self.shifts[subject] = shift
         return rows
-
-    @cached_property
-    def _replacements(self) -> Array:
-        return np.array(self.base.replacements, object)
-
-    def candidates_with(self, confusion: Confusion) -> Array:
-        return self._candidates.get(confusion, np.empty(0, np.int64))
-
-    @cached_property
-    def _candidates(self) -> dict[Confusion, Array]:
-        base = self.base
-        same_change: dict[tuple[int, str], list[int]] = defaultdict(list)
-        likely = np.flatnonzero(base.chance > _SLIGHTEST_CHANCE)
-        for candidate, group in zip(
-            likely.tolist(), base.group[self.owner[likely]].tolist(), strict=True
-        ):
-            same_change[group, base.replacements[candidate]].append(candidate)
-        index: dict[Confusion, list[int]] = defaultdict(list)
-        for (group, text), candidates in same_change.items():
-            for confusion in set(confusions_between(plain(base.texts[group]), plain(text))):
-                index[confusion] += candidates
-        return {confusion: np.array(candidates) for confusion, candidates in index.items()}
-
-    @cached_property
-    def novelty(self) -> Array:
-        """An answer settles a share of the uncertainty in all that rests on the same confusion."""
-        uncertainty = self.base.chance * (1 - self.base.chance)
-        taught = np.zeros(len(uncertainty))
-        for candidates in self._candidates.values():
-            own = uncertainty[candidates]
-            taught[candidates] += own * (own.sum() - own) / (own.sum() + 1 / _CONFUSION_VARIANCE)
-        return group_sum(self.owner, taught, len(self.base))
