@@ -75,8 +75,8 @@ def _glyphs(content: str, line: Element) -> Iterator[Glyph]:
 
 
 def _own_text(element: Element) -> str:
-    own = (child.value for child in element.children if isinstance(child, Text))
-    return "".join(WORD.findall("".join(own)))
+    own = "".join([child.value for child in element.children if isinstance(child, Text)])
+    return own if own.isalpha() else "".join(WORD.findall(own))
 
 
 def _cell(text: str, owners: list[Glyph]) -> Cell:
@@ -85,7 +85,7 @@ def _cell(text: str, owners: list[Glyph]) -> Cell:
     variants = owners[0].rivals.iter("variantText") if owners[0].rivals else ()
     rivals = [Rival(0, len(text), _own_text(variant), 100) for variant in variants]
     for n, glyph in enumerate(owners):
-        if glyph.element and len(glyph.text) == 1 and glyph.element.find("charRecVariants"):
+        if glyph.element and glyph.element.elements and len(glyph.text) == 1:
             for variant in glyph.element.iter("charRecVariant"):
                 score = number(variant.get("charConfidence")) or 0
                 rivals.append(Rival(n, n + 1, _own_text(variant), score))

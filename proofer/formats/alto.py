@@ -53,12 +53,13 @@ def _sheets(content: str) -> list[Sheet]:
 
 def _row(line: Element, styles: dict[str, Element] | None) -> Row:
     cells: list[Cell] = []
+    inherited = " ".join(each.get("STYLEREFS") for each in line.lineage()) if styles else ""
     for string in line.findall("String"):
         cell = Cell(
             string.get("CONTENT"),
             _box(string),
             _confidence(string),
-            font=None if styles is None else _font(string, styles),
+            font=None if styles is None else _font(string, inherited, styles),
             node=string,
             span=(string.start, string.end),
             lead=cells[-1].node.end if cells else string.start,
@@ -111,8 +112,8 @@ def _alternatives(string: Element, text: str) -> tuple[str, ...]:
     return layout.alternatives(text, rivals)
 
 
-def _font(string: Element, styles: dict[str, Element]) -> str:
-    references = (name for each in string.lineage() for name in each.get("STYLEREFS").split())
+def _font(string: Element, inherited: str, styles: dict[str, Element]) -> str:
+    references = f"{string.get('STYLEREFS')} {inherited}".split()
     style = next((styles[name] for name in references if name in styles), string)
     marks = f"{string.get('STYLE')} {style.get('FONTSTYLE')}".split()
     return layout.font_name(
@@ -252,7 +253,7 @@ class AltoWriter(WordWriter):
         elif hyphen and sign != draft.row.text[-1]:
             patches += attribute_patches(self.content, hyphen, {"CONTENT": sign})
         elif sign and not hyphen:
-            last = line.findall()[-1]
+            last = line.elements[-1]
             element = f'<{sibling_tag(line, "HYP")} CONTENT="{escape(sign)}"/>'
             patches.append(Edit(last.end, last.end, self.indent(last.start) + element))
         return patches

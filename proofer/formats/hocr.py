@@ -1,8 +1,9 @@
 """hOCR, in the dialects of Tesseract, OCRopus, kraken and library pipelines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from proofer.formats.markup import Element, Text, parse_html
 from proofer.formats.patches import attribute_patches, carry, escape, patched, retext
 from proofer.formats.revision import Draft, Piece
 from proofer.formats.writer import WordWriter
+
+# Tesseract lists these for every letter, and they make up half of such a file.
+HOPELESS_CHOICE = r"<span class='ocrx_cinfo' id='choice_\w+' title='x_confs 0'>[^<>]*</span>"
 
 _WORD = {"ocrx_word", "ocr_word"}
 _LINE = {"ocr_line", "ocrx_line"}
@@ -29,7 +33,7 @@ class Reading(NamedTuple):
     """A cell's word element, if it has one, and the nodes that spell it."""
 
     element: Element | None
-    nodes: list[Text]
+    nodes: Sequence[Text]
 
 
 def read(document: Document) -> Document:
@@ -48,7 +52,7 @@ def write(document: Document, content: str, edits: list[Edit]) -> str:
 
 
 def _sheets(content: str) -> list[Sheet]:
-    root = parse_html(content)
+    root = parse_html(content, ignored=rf"{HOPELESS_CHOICE}(?:\s*{HOPELESS_CHOICE})*+")
     sheets = []
     for page in list(_pages(root)) or [root]:
         found, box = _properties(page), _box(page)
@@ -74,8 +78,13 @@ def _flipped(box: Box | None) -> Box | None:
     return box and Box(box.left, -box.bottom, box.right, -box.top)
 
 
-def _classes(element: Element) -> set[str]:
-    return set(element.get("class").split())
+def _classes(element: Element) -> frozenset[str]:
+    return _names_in(element.attributes.get("class", ""))
+
+
+@lru_cache(maxsize=256)
+def _names_in(classes: str) -> frozenset[str]:
+    return frozenset(classes.split())
 
 
 def _properties(element: Element) -> dict[str, str]:
@@ -87,17 +96,17 @@ def _box(element: Element) -> Box | None:
 
 
 def _pages(element: Element) -> Iterator[Element]:
-    for child in element.findall():
+    for child in element.elements:
         yield from [child] if "ocr_page" in _classes(child) else _pages(child)
 
 
 def _rows(element: Element, paragraph: Element) -> list[Row]:
     """The innermost hOCR elements above the words are the lines, whatever their class."""
     classes = _classes(element)
-    if classes & (_WORD | _DETAIL):
+    if classes & _WORD or classes & _DETAIL:
         return []
     own = paragraph if classes & _LINE or element.name == "span" else element
-    inner = {child: _rows(child, own) for child in element.findall()}
+    inner = {child: _rows(child, own) for child in element.elements}
     if any(inner.values()):
         rows = []
         for loose, group in groupby(inner, key=lambda child: bool(_classes(child) & _WORD)):
@@ -139,14 +148,14 @@ def _cells(element: Element) -> Iterator[Cell]:
             yield cell
 
 
-def _bare(nodes: list[Text], span: tuple[int, int], box: Box | None) -> Cell:
+def _bare(nodes: Sequence[Text], span: tuple[int, int], box: Box | None) -> Cell:
     text = "".join(node.value for node in nodes)
     return Cell(text, box, node=Reading(None, nodes), span=span, phrase=True)
 
 
 def _spelling(element: Element) -> Iterator[Text]:
     """The text nodes that are the reading, without rivals or the indentation between details."""
-    boxed = [c for c in element.findall() if _classes(c) & _DETAIL and "x_bboxes" in c.get("title")]
+    boxed = [c for c in element.elements if _classes(c) & _DETAIL and "x_bboxes" in c.get("title")]
     for child in boxed or element.children:
         if isinstance(child, Text):
             yield child
@@ -156,22 +165,22 @@ def _spelling(element: Element) -> Iterator[Text]:
 
 def _is_choices(element: Element) -> bool:
     return bool(_classes(element) & _DETAIL) and (
-        bool(element.findall()) or element.get("id").startswith(("lstm", "symbol", "timestep"))
+        bool(element.elements) or element.get("id").startswith(("lstm", "symbol", "timestep"))
     )
 
 
 def _word(element: Element) -> Cell:
-    nodes = list(_spelling(element))
+    nodes = list(_spelling(element)) if element.elements else element.texts()
     found = _properties(element)
     cell = Cell(
-        "".join(node.value for node in nodes),
+        "".join([node.value for node in nodes]),
         layout.corners(found.get("bbox", "").split()),
         _confidence(found),
         node=Reading(element, nodes),
         span=(element.start, element.end),
         lead=element.start,
     )
-    if element.findall():
+    if element.elements:
         whole = (Rival(0, len(cell.text), rival.text, 100) for rival in element.iter("del"))
         cell.alternatives = layout.alternatives(cell.text, [*whole, *_rivals(element, cell.text)])
     cell.font = _font(element, found.get("x_font", "").strip('"'))
@@ -188,11 +197,14 @@ def _confidence(found: dict[str, str]) -> float | None:
 def _rivals(word: Element, text: str) -> Iterator[Rival]:
     """Tesseract lists choices by position, which are a few more or fewer than the letters."""
     positions = []
-    for group in filter(_is_choices, word.findall()):
-        scored = ((leaf.get("title").removeprefix("x_confs "), leaf) for leaf in group.iter())
-        choices = [(number(score), leaf) for score, leaf in scored]
-        if ranked := [(score, leaf.text) for score, leaf in choices if score and leaf.children]:
-            positions.append(sorted(ranked, key=lambda choice: -choice[0]))
+    for group in filter(_is_choices, word.elements):
+        choices = [
+            (score, leaf.text)
+            for leaf in group.iter()
+            if (score := number(leaf.get("title").removeprefix("x_confs "))) and leaf.children
+        ]
+        if choices:
+            positions.append(sorted(choices, key=lambda choice: -choice[0]))
     best = [ranked[0][1] for ranked in positions]
     for kind, start, end, first, last in Levenshtein.opcodes(list(text), best).as_list():
         for n, ranked in enumerate(positions[first:last]):
@@ -202,7 +214,7 @@ def _rivals(word: Element, text: str) -> Iterator[Rival]:
 
 def _font(word: Element, name: str) -> str | None:
     around = [each for each in word.lineage() if each.name in _STYLES or "style" in each.attributes]
-    if not (around or name or word.findall()):
+    if not (around or name or word.elements):
         return None
     inside = (each for each in word.iter() if each.name in _STYLES or "style" in each.attributes)
     marks = " ".join(f"{each.name} {each.get('style')}" for each in (*around, *inside))

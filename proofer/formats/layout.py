@@ -30,9 +30,10 @@ class Cell:
     start: int = 0  # its offset in the document's text
 
     def __post_init__(self) -> None:
-        words = WORD.findall(self.text)
-        self.text = " ".join(words)
-        self.phrase = self.phrase or len(words) > 1
+        if " " in self.text or not self.text.isprintable():
+            words = WORD.findall(self.text)
+            self.text = " ".join(words)
+            self.phrase = self.phrase or len(words) > 1
 
 
 @dataclass(eq=False, slots=True)
@@ -117,8 +118,9 @@ def font_name(
     name: str | None = None,
 ) -> str:
     """A word's one class: the most telling of its styles, or else its typeface."""
-    styles = {"spaced": spaced, "bold": bold, "small-caps": small_caps, "italic": italic}
-    return next((style for style, on in styles.items() if on), name or "regular")
+    if spaced or bold:
+        return "spaced" if spaced else "bold"
+    return "small-caps" if small_caps else "italic" if italic else name or "regular"
 
 
 def alternatives(text: str, rivals: Iterable[Rival]) -> tuple[str, ...]:

@@ -5,11 +5,11 @@ Serialising a tree loses quoting, entities and line ends, so writers patch range
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from html.entities import html5
-from itertools import pairwise
-from sys import intern
-from typing import NamedTuple
+from itertools import chain, pairwise
+from typing import NamedTuple, cast
 from xml.parsers import expat
 
 from proofer.errors import ProoferError
@@ -20,10 +20,14 @@ MAX_DEPTH = 256
 ATTRIBUTE = re.compile(r"""\s*+([^\s=/>]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]++))?""")
 REFERENCE = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|\w{1,32});")
 _TOKEN = re.compile(
-    r"""<(/?)([^\W\d][^\s/<>]*+)((?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)>"""
+    r"""<([^\W\d][^\s/<>]*+)((?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)>"""
+    # Most elements hold only text, and are taken whole.
+    r"(?:(?<!/>)([^<]*+)</\1>)?"
+    r"|</([^\W\d][^\s/<>]*+)[^<>]*+>"
     r"|<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)|<![^<>]*+>",
     re.DOTALL,
 )
+_BEFORE_VALUE = re.compile(r"\s*+([^\s=/>]++)\s*+=\s*+")
 _VOID = {"area", "base", "br", "col", "hr", "img", "input", "link", "meta", "wbr"}
 _CLOSED_BY_NEXT = {"p", "li", "td", "tr"}
 
@@ -41,6 +45,7 @@ class Element:
     __slots__ = (
         "_attributes",
         "children",
+        "elements",
         "end",
         "inner_end",
         "inner_start",
@@ -53,57 +58,54 @@ class Element:
     def __init__(
         self, tag: str, attributes: str, start: int, inner_start: int, parent: "Element | None"
     ) -> None:
-        self.tag = intern(tag)
-        self.name = intern(tag.rpartition(":")[2]) if ":" in tag else self.tag
+        self.tag, self.name = _names(tag)
+        self._attributes: str | dict[str, str] = attributes  # read when first asked for
         self.parent = parent
-        self.children: list[Element | Text] = []
+        self.children: Sequence[Element | Text] = ()
+        self.elements: Sequence[Element] = ()  # the children that are not text
         self.start = start
         self.inner_start = self.inner_end = self.end = inner_start
-        self._attributes: str | dict[str, str] = attributes
 
     @property
     def attributes(self) -> dict[str, str]:
         if isinstance(self._attributes, str):
-            self._attributes = {
-                intern(name): unescape(value[1:-1] if value[:1] in "\"'" else value)
-                for name, value in ATTRIBUTE.findall(self._attributes)
-            }
+            self._attributes = _attributes(self._attributes)
         return self._attributes
 
     @property
     def text(self) -> str:
-        return "".join(node.value for node in self.texts())
+        nodes = self.texts()
+        return nodes[0].value if len(nodes) == 1 else "".join([node.value for node in nodes])
 
     def get(self, name: str, default: str = "") -> str:
-        return self.attributes.get(name, default)
+        known = self._attributes
+        return (self.attributes if isinstance(known, str) else known).get(name, default)
 
-    def texts(self) -> Iterator[Text]:
-        for child in self.children:
-            if isinstance(child, Text):
-                yield child
-            else:
-                yield from child.texts()
+    def texts(self) -> Sequence[Text]:
+        if not self.elements:
+            return cast("Sequence[Text]", self.children)
+        nested = ([child] if isinstance(child, Text) else child.texts() for child in self.children)
+        return list(chain.from_iterable(nested))
 
     def findall(self, *names: str) -> "list[Element]":
-        """The child elements with one of these local names, or all of them."""
-        return [
-            child
-            for child in self.children
-            if isinstance(child, Element) and (not names or child.name in names)
-        ]
+        """The child elements with one of these local names."""
+        return [child for child in self.elements if child.name in names]
 
     def find(self, name: str) -> "Element | None":
-        return next(iter(self.findall(name)), None)
+        for child in self.elements:
+            if child.name == name:
+                return child
+        return None
 
     def iter(self, *names: str) -> "Iterator[Element]":
         """The descendants with one of these local names, or all of them, in document order."""
-        waiting = self.findall()[::-1]
+        waiting = list(reversed(self.elements))
         while waiting:
             element = waiting.pop()
             if not names or element.name in names:
                 yield element
-            if element.children:
-                waiting += element.findall()[::-1]
+            if element.elements:
+                waiting += reversed(element.elements)
 
     def lineage(self) -> "Iterator[Element]":
         """This element, then its ancestors."""
@@ -116,14 +118,18 @@ class Element:
 def parse(content: str, blanks: bool = True) -> Element:
     """The root element of well-formed XML. Without `blanks`, no text node is only white space."""
     _check_well_formed(content)
-    return _build(content, lenient=False, blanks=blanks).findall()[0]
+    return _build(content, _TOKEN, lenient=False, blanks=blanks).elements[0]
 
 
-def parse_html(content: str) -> Element:
-    """An element that holds the whole of an HTML file, which need not be well-formed."""
+def parse_html(content: str, ignored: str) -> Element:
+    """An element that holds the whole of an HTML file, which need not be well-formed.
+
+    Markup that matches the pattern `ignored` is passed over like a comment.
+    """
     if declaration := re.search(r"<!ENTITY\s", content):
         raise _custom_entity(line_at(content, declaration.start()))
-    return _build(content, lenient=True, blanks=True)
+    tokens = re.compile(f"{ignored}|{_TOKEN.pattern}", _TOKEN.flags)
+    return _build(content, tokens, lenient=True, blanks=True)
 
 
 def lines_of(content: str, page: Element, name: str) -> list[Element]:
@@ -145,6 +151,32 @@ def line_at(content: str, offset: int) -> int:
 
 def malformed(line: int, cause: str) -> ProoferError:
     return ProoferError(f"line {line}: {cause}. Repair the file, or export it again.")
+
+
+@lru_cache(maxsize=256)
+def _names(tag: str) -> tuple[str, str]:
+    """A tag and its local name, as strings that its many elements share."""
+    return tag, tag.rpartition(":")[2]
+
+
+def _attributes(raw: str) -> dict[str, str]:
+    """Reading these is most of the work, and what stands between the values seldom differs."""
+    quote, other = ("'", '"') if "'" in raw else ('"', "'")
+    if other not in raw and "&" not in raw:
+        parts = raw.split(quote)
+        if names := _attribute_names(*parts[::2]):
+            return dict(zip(names, parts[1::2]))  # noqa: B905
+    return {
+        name: unescape(value[1:-1] if value[:1] in "\"'" else value)
+        for name, value in ATTRIBUTE.findall(raw)
+    }
+
+
+@lru_cache(maxsize=256)
+def _attribute_names(*between: str) -> list[str]:
+    """The name before each quoted value. None at all if some attribute has no such value."""
+    names = [found[1] for text in between[:-1] if (found := _BEFORE_VALUE.fullmatch(text))]
+    return names if len(names) == len(between) - 1 and not between[-1].strip(" /") else []
 
 
 def _resolve(reference: re.Match[str]) -> str:
@@ -173,46 +205,53 @@ def _check_well_formed(content: str) -> None:
         raise malformed(line, f"malformed XML, {expat.ErrorString(error.code)}") from None
 
 
-def _build(content: str, lenient: bool, blanks: bool) -> Element:
-    top = current = Element("", "", 0, 0, None)
-    open_elements = [top]
-    done = 0
+def _build(content: str, tokens: re.Pattern[str], lenient: bool, blanks: bool) -> Element:
+    opened: list[tuple[Element, list[Element | Text], list[Element]]] = []
+
+    def enter(element: Element) -> None:
+        opened.append((element, [], []))
+        _, element.children, element.elements = opened[-1]
 
     def close(count: int, at: int) -> Element:
         for _ in range(count):
-            closed = open_elements.pop()
+            closed = opened.pop()[0]
             closed.inner_end = closed.end = at
         return closed
 
-    for token in _TOKEN.finditer(content):
+    enter(Element("", "", 0, 0, None))
+    done = 0
+    for token in tokens.finditer(content):
+        current, children, elements = opened[-1]
         start, end = token.span()
         if start > done and (blanks or content[done:start].strip(" \t\r\n")):
-            current.children.append(Text(done, start, unescape(content[done:start])))
+            children.append(Text(done, start, unescape(content[done:start])))
         done = end
-        slash, tag, attributes, cdata = token.groups()
-        if tag is None:
-            if cdata is not None:
-                current.children.append(Text(start, end, cdata, cdata=True))
-            continue
-        if lenient:
-            tag = tag.lower()
-        if not slash:
-            if lenient and tag == current.tag and tag in _CLOSED_BY_NEXT:
+        tag, attributes, text, end_tag, cdata = token.groups()
+        if tag:
+            if lenient and (tag := tag.lower()) == current.tag and tag in _CLOSED_BY_NEXT:
                 close(1, start)
-            element = Element(tag, attributes, start, end, open_elements[-1])
-            open_elements[-1].children.append(element)
-            if not (attributes.endswith("/") or (lenient and tag in _VOID)):
-                open_elements.append(element)
-                if len(open_elements) > MAX_DEPTH + 1:
-                    cause = f"elements are nested more than {MAX_DEPTH} deep"
-                    raise malformed(line_at(content, start), cause)
-        elif tag == current.tag:
-            close(1, start).end = end
-        elif tag in (tags := [each.tag for each in reversed(open_elements)]):
-            close(tags.index(tag) + 1, start).end = end
-        current = open_elements[-1]
-    if any(each.name in ("span", "div") for each in open_elements):
-        cause = f"the file ends inside <{current.tag}>, so it is cut short"
+                current, children, elements = opened[-1]
+            if len(opened) > MAX_DEPTH:
+                cause = f"elements are nested more than {MAX_DEPTH} deep"
+                raise malformed(line_at(content, start), cause)
+            element = Element(tag, attributes, start, token.end(2) + 1, current)
+            children.append(element)
+            elements.append(element)
+            if text is not None:
+                element.inner_end, element.end = element.inner_start + len(text), end
+                if text if blanks else text.strip(" \t\r\n"):
+                    element.children = (Text(*token.span(3), unescape(text)),)
+            elif not (attributes.endswith("/") or (lenient and tag in _VOID)):
+                enter(element)
+        elif end_tag:
+            end_tag = end_tag.lower() if lenient else end_tag
+            if end_tag == current.tag:
+                close(1, start).end = end
+            elif end_tag in (tags := [each.tag for each, *_ in reversed(opened)]):
+                close(tags.index(end_tag) + 1, start).end = end
+        elif cdata is not None:
+            children.append(Text(start, end, cdata, cdata=True))
+    if any(each.name in ("span", "div") for each, *_ in opened):
+        cause = f"the file ends inside <{opened[-1][0].tag}>, so it is cut short"
         raise malformed(line_at(content, len(content)), cause)
-    close(len(open_elements), len(content))
-    return top
+    return close(len(opened), len(content))

@@ -63,7 +63,7 @@ def _regions(page: Element) -> list[Element]:
 
 
 def _references(group: Element) -> Iterator[str]:
-    for member in sorted(group.findall(), key=lambda each: number(each.get("index")) or 0):
+    for member in sorted(group.elements, key=lambda each: number(each.get("index")) or 0):
         if member.get("regionRef"):
             yield member.get("regionRef")
         yield from _references(member)
@@ -241,7 +241,7 @@ class PageWriter(WordWriter):
         readings = _readings(element)
         if readings:
             holders = [each for each in readings[0].findall("Unicode", "PlainText") if each.text]
-            changes = ((list(each.texts()), carry(old, new, each.text)) for each in holders)
+            changes = ((each.texts(), carry(old, new, each.text)) for each in holders)
             return [patch for nodes, text in changes for patch in retext(self.content, nodes, text)]
         if not required:
             return []

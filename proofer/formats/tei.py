@@ -92,7 +92,7 @@ class _Reading:
         style = self._restyled(style, element)
         children: Sequence[Element | Text] = element.children
         if element.name == "choice":
-            children = (element.findall(*PREFERRED) or element.findall())[:1]
+            children = (element.findall(*PREFERRED) or element.elements)[:1]
         for child in children:
             if isinstance(child, Text):
                 self._add(child, style)

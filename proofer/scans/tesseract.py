@@ -19,7 +19,6 @@ from proofer.scans.images import Frame
 from proofer.wording import counted
 
 MODELS = {"en": "eng", "de": "deu", "bg": "bul", "ru": "rus", "fi": "fin", "myv": "rus"}
-_HOPELESS_CHOICE = re.compile(r"\s*<span [^<>]* title='x_confs 0'>[^<>]*</span>")  # half the file
 _INSTALL = "`apt install tesseract-ocr`, `brew install tesseract` or `winget install tesseract-ocr`"
 
 
@@ -122,10 +121,11 @@ def _read_all(
 
 
 def _read(frame: Frame, models: str, target: Path) -> None:
+    from proofer.formats.hocr import HOPELESS_CHOICE
     from proofer.formats.patches import escape
 
     hocr = recognise(_png(frame), models, "-c", "lstm_choice_mode=2").decode("utf-8", "replace")
-    hocr = _HOPELESS_CHOICE.sub("", hocr)
+    hocr = re.sub(rf"\s*{HOPELESS_CHOICE}", "", hocr)
     try:
         image = Path(os.path.relpath(frame.path, target.parent)).as_posix()
     except ValueError:  # on another drive
