@@ -1,12 +1,15 @@
 """The command line: what a first word means, what the shell is offered, and what is reported."""
 
 import json
+import shutil
 from importlib.metadata import version
+from types import SimpleNamespace
 
 import pytest
 from click.shell_completion import ShellComplete
 from click.testing import CliRunner
 
+from proofer import open_project
 from proofer.cli import main
 from proofer.cli.output import print_json
 
@@ -61,6 +64,16 @@ def test_label_makes_no_project_where_it_has_no_terminal(tmp_path):
     (tmp_path / "page.txt").write_text("The keeper walked down to the harbour.\n")
     assert "needs a terminal" in run("label", str(tmp_path / "page.txt")).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["page.txt"]
+
+
+def test_work_is_exported_from_a_full_disk(tmp_path, monkeypatch):
+    (tmp_path / "page.txt").write_text("The keeper walked down to the harbour.\n")
+    store = tmp_path / "book.db"
+    open_project([tmp_path / "page.txt"], store, "en").close()
+    before = store.read_bytes()
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    assert "Wrote 1 file" in run("export", f"--store={store}", f"--out={tmp_path / 'out'}").stdout
+    assert store.read_bytes() == before
 
 
 def test_train_says_how_many_documents_had_no_partner(tmp_path):

@@ -1,12 +1,15 @@
 """`proofer export`: write a project's corrected files or its ground truth."""
 
 import os
+import shutil
 from pathlib import Path
 
 import click
 
 from proofer.cli import options, output
 from proofer.wording import counted
+
+_ROOM = 2**20  # bytes
 
 
 @click.command()
@@ -28,7 +31,7 @@ def command(store: Path, out: Path, kind: str) -> None:
     """
     from proofer.project import open_project
 
-    read_only = not all(os.access(path, os.W_OK) for path in (store, store.parent))
+    read_only = not _can_record(store)
     with (
         options.progress_bar() as progress,
         open_project(store=store, read_only=read_only, progress=progress) as project,
@@ -38,3 +41,9 @@ def command(store: Path, out: Path, kind: str) -> None:
         output.warn(notice)
     output.say(f"Wrote {counted(len(files), 'file')} to {out}.")
     output.fail_if_any(failures)
+
+
+def _can_record(store: Path) -> bool:
+    """Whether the export can go in the log. Work must get out of a full or read-only disk too."""
+    writable = all(os.access(path, os.W_OK) for path in (store, store.parent))
+    return writable and shutil.disk_usage(store.parent).free > _ROOM
