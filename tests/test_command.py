@@ -1,7 +1,10 @@
 """The command line: what a first word means, what the shell is offered, and what is reported."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from importlib.metadata import version
 from types import SimpleNamespace
 
@@ -58,6 +61,14 @@ def test_json_is_readable_and_holds_no_controls(capsysbinary):
     printed = capsysbinary.readouterr().out.decode()
     assert json.loads(printed) == report
     assert "ять" in printed and printed.replace("\n", "").isprintable()
+
+
+def test_letters_that_the_output_lacks_are_escaped(tmp_path):
+    for name in "a.ocr.txt", "a.gt.txt":
+        (tmp_path / name).write_text("ять", "utf-8")
+    command = [sys.executable, "-m", "proofer", "errors", tmp_path]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "ять".encode("ascii", "backslashreplace") in printed
 
 
 def test_label_makes_no_project_where_it_has_no_terminal(tmp_path):

@@ -1,7 +1,9 @@
 """The `proofer` command. Each subcommand is imported only when it runs."""
 
 import os
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 import click
@@ -75,6 +77,8 @@ class Commands(click.Group):
         ] or [CompletionItem(incomplete, type="file")]
 
     def invoke(self, ctx: click.Context) -> object:
+        if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows may lack the book's letters
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except ProoferError as error:

@@ -84,7 +84,7 @@ def read_pair(path: Path, encoding: str | None = None) -> Pair | None:
     """An OCR file with its ground truth, if it has any. Either may be blank."""
     if role(path) in ("gt", "ocr2"):
         return None
-    if re.match(SIGNATURES["icdar"], peek(path)):
+    if re.match(SIGNATURES["icdar"], peek(path), re.DOTALL):
         return icdar.pair(read(path, encoding=encoding))
     versions = (path, _version(path, "gt"), _version(path, "ocr2"))
     if versions[1] is None:

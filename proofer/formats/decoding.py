@@ -2,8 +2,12 @@
 
 import codecs
 import re
+from typing import TYPE_CHECKING
 
 from proofer.errors import ProoferError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 BOM = "\ufeff"
 LINE_END = re.compile(r"\r\n?|\n")
@@ -54,7 +58,7 @@ def decode_exactly(
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise ProoferError(f"line {line} is not valid {name}. {remedy}") from None
     if "\0" in content:
-        raise _binary(remedy)
+        raise _binary(content.count("\n", 0, content.index("\0")) + 1, remedy)
     return content, codec
 
 
@@ -82,19 +86,24 @@ def _guessed(data: bytes, remedy: str) -> str:
     from charset_normalizer import from_bytes
 
     readings = list(from_bytes(data, cp_isolation=_GUESSES, threshold=0.5))
-    if not readings:
-        raise _binary(remedy)
-    best, *rivals = readings
+    if readings and _is_clear(*readings):
+        return readings[0].encoding
+    if b"\0" in data:
+        raise _binary(data.count(b"\n", 0, data.index(0)) + 1, remedy)
+    names = " or ".join(codecs.lookup(reading.encoding).name for reading in readings)
+    raise ProoferError(f"the encoding is unclear: not UTF-8, perhaps {names or 'binary'}. {remedy}")
+
+
+def _is_clear(best: "CharsetMatch", *rivals: "CharsetMatch") -> bool:
     coherence = max(same.coherence for same in [best, *best.submatch])
-    if coherence < _COHERENT or any(
-        coherence - rival.coherence < _CLEAR_LEAD
-        or (len(data) < _FEW_BYTES and rival.chaos <= best.chaos)
+    return coherence >= _COHERENT and all(
+        coherence - rival.coherence >= _CLEAR_LEAD
+        and (len(best.raw) >= _FEW_BYTES or rival.chaos > best.chaos)
         for rival in rivals
-    ):
-        names = " or ".join(codecs.lookup(reading.encoding).name for reading in readings)
-        raise ProoferError(f"the encoding is unclear: not UTF-8, perhaps {names}. {remedy}")
-    return best.encoding
+    )
 
 
-def _binary(remedy: str) -> ProoferError:
-    return ProoferError(f"this is a binary file, or text in an unusual encoding. {remedy}")
+def _binary(line: int, remedy: str) -> ProoferError:
+    return ProoferError(
+        f"this is a binary file, or in an unusual encoding: line {line} has a NUL. {remedy}"
+    )

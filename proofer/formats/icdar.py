@@ -37,7 +37,7 @@ def pair(document: Document) -> Pair | None:
 
 def _lines(document: Document) -> list[str]:
     content = decode(document.source, document.encoding).removesuffix("\n")
-    parts = re.split(f"(?:^|\n)({'|'.join(map(re.escape, _LABELS))}) ?", content)
+    parts = re.split(f"(?:^|\n)[ \t]*({'|'.join(map(re.escape, _LABELS))}) ?", content)
     for line, label in enumerate(_LABELS, 1):
         if parts[2 * line - 1 : 2 * line] != [label]:
             raise ProoferError(f"line {line}: {label} is missing. Give the whole ICDAR file.")

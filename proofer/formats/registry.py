@@ -36,13 +36,14 @@ SIGNATURES = {
     "page": root_element("PcGts"),
     "abbyy": root_element(r"document(?=[^>]*FineReader|[^>]*>\s*<(?:\w+:)?page\s)"),
     "calamari": r"""\s*\{.*?"predictions"\s*:""",
-    "icdar": r"\[OCR_toInput\]",
+    "icdar": r"(?:.{0,999}?\n)?[ \t]*\[OCR_toInput\]",
     "hocr": r"""\s*<.*?\s(?i:class|name)\s*=\s*["']?(?:[\w -]{0,99} )?ocrx?[_-][a-z]""",
     # Its header, even where a spreadsheet has altered the table, or else its first row.
     "tsv": r"(?i:.{0,999}?(?:page.num\W+block.num|block.num\W+page.num))"
     r"|1\t\d+(?:\t0){6}\t\d+\t\d+\t-1",
 }
 _OTHER_MARKUP = r"\s*<(?:\?xml\s|(?i:!DOCTYPE\s|html[\s>])|[\w:.-]+\s[^<>]*xmlns)"
+_PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,999}%PDF-")  # as some servers send it
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|\0\0\0\x0cjP")
 _HEAD = 2**16
 
@@ -96,7 +97,7 @@ def load(path: Path) -> bytes:
 
 
 def _identify(path: Path, data: bytes, encoding: str | None, may_be_blank: bool) -> Document:
-    if data.startswith(b"%PDF-"):
+    if _PDF.match(data):
         return Document(path, "", "pdf", data)
     if _IMAGE.match(data):
         raise ProoferError(

@@ -32,6 +32,7 @@ JUNK = [b"", b"<", b">", b'"', b"&", b"&#0;", b"-1", b"nan", b"1e999", b" ", b"\
         (b"\xef\xbb\xbf", "empty"),
         (random.Random(0).randbytes(2000), "binary"),
         (bytes(100), "binary"),
+        ("Ähre\nMühle\0".encode(), "line 2 has a NUL"),
         (b"\x89PNG\r\n\x1a\n", "an image"),
         ("первая\nвторая".encode()[:-1], "line 2 is not valid utf-8"),
         (b"%PDF-1.4 cut short", "Save a whole copy"),
@@ -54,6 +55,19 @@ JUNK = [b"", b"<", b">", b'"', b"&", b"&#0;", b"-1", b"nan", b"1e999", b" ", b"\
 def test_the_message_names_the_file_and_the_cause(data, cause):
     with pytest.raises(ProoferError, match=f"^bad: .*{cause}"):
         formats.read(Path("bad"), data)
+
+
+@pytest.mark.parametrize("before", [b"\r\n", b"\xef\xbb\xbf"])
+def test_a_pdf_may_begin_late(before):
+    path = SAMPLES / "layer.pdf"
+    assert formats.read(path, before + path.read_bytes()).text == formats.read(path).text
+
+
+@pytest.mark.parametrize("before", ["\n", " ", "Page 12\n"])
+def test_an_icdar_file_may_begin_late(tmp_path, before):
+    lines = "[OCR_toInput] Tbe end\n[OCR_aligned] Tbe end\n [ GS_aligned] The end\n"
+    (tmp_path / "12.txt").write_text(before + lines)
+    assert [pair[:2] for pair in formats.read_pairs(tmp_path)] == [("Tbe end", "The end")]
 
 
 def test_an_unknown_encoding_is_refused():
