@@ -71,7 +71,7 @@ def proofread(
         if rules and rewrites:
             project.add_rules(rules.name, rewrites)
         from proofer.screens.app import review
-        from proofer.screens.text import counted
+        from proofer.wording import counted
 
         if status := review(project):
             sys.exit(status)

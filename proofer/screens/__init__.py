@@ -3,4 +3,4 @@
 import os
 
 # Textual reads this on import. At its default of 60, a key waits up to 17 ms to be painted.
-os.environ.setdefault("TEXTUAL_FPS", "240")
+os.environ.setdefault("TEXTUAL_FPS", "1000")

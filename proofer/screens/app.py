@@ -15,6 +15,7 @@ def review(project: Project) -> int:
     preferences.remember_project(project.store)
     # Neither a full collection over the book nor a loading thread may hold up a key.
     gc.freeze()
+    gc.set_threshold(2000, 1, 100)
     sys.setswitchinterval(0.001)
     app = BaseApp(screen)
     app.run()

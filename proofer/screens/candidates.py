@@ -5,23 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual.content import Content
-from textual.widget import Widget
 
 from proofer.project import Item, State
-from proofer.screens.text import KEY, MUTED, counted, differences, percent, spread, styled
-from proofer.screens.wrapping import SIGNS
+from proofer.screens.sheet import Row, Sheet, row_of
+from proofer.screens.text import KEY, MUTED, differences, percent, spread, styled
+from proofer.screens.wrapping import SIGNS, STYLES
+from proofer.wording import counted
 
 DECIDED = (State.CORRECTED, State.KEPT, State.ILLEGIBLE)
 OPEN = (State.FLAGGED, State.DEFERRED)
-STYLES = {
-    State.PLAIN: "",
-    State.FLAGGED: "bold underline $warning",
-    State.DEFERRED: "underline $warning",
-    State.AUTOMATIC: "italic $primary",
-    State.CORRECTED: "bold $success",
-    State.KEPT: "$success",
-    State.ILLEGIBLE: "$error",
-}
 _HEADLINES = {
     State.PLAIN: "Not flagged",
     State.FLAGGED: "Doubtful",
@@ -34,40 +26,42 @@ _HEADLINES = {
 _KEY_WIDTH = 6
 _WIDEST = 46
 
+Notice = Sequence[Content]
+
 
 def marked(text: str, state: State) -> Content:
     """A word as the book view shows it."""
     return styled((SIGNS.get(state, "") + text, STYLES[state]))
 
 
-class CandidatePanel(Widget):
-    DEFAULT_CSS = """
-    CandidatePanel {
-        width: 1fr; min-width: 30; height: 1fr; padding: 0 1;
-        background: $surface; text-wrap: nowrap; text-overflow: ellipsis;
-    }
-    """
+class CandidatePanel(Sheet):
+    DEFAULT_CSS = "CandidatePanel { width: 1fr; min-width: 30; height: 1fr; background: $surface; }"
 
     def __init__(self, key_for: Callable[[str], str], pick_keys: Sequence[str]) -> None:
         super().__init__()
         self.key_for, self.pick_keys = key_for, pick_keys
-        self.subject: Item | Content = Content()
+        self.subject: Item | Notice = ()
 
-    def show(self, subject: Item | Content) -> None:
+    def show(self, subject: Item | Notice) -> None:
         """Show a question, or a notice when there is none."""
         if subject != self.subject:
             self.subject = subject
-            self.refresh()
+            self.repaint()
 
-    def render(self) -> Content:
-        width, height = min(max(12, self.size.width), _WIDEST), self.size.height
-        if isinstance(self.subject, Content):
-            return Content("\n") + self.subject
+    def draw(self) -> list[Row]:
+        width = min(self.area.width - 2, _WIDEST)
+        if isinstance(self.subject, Item):
+            lines = self._fitted(self.subject, width, self.area.height)
+        else:
+            lines = [Content(), *(part for line in self.subject for part in line.wrap(width))]
+        return [((" ", ""), *row_of(line)) for line in lines]
+
+    def _fitted(self, item: Item, width: int, height: int) -> list[Content]:
         # Reasons give way first, from the last candidate up; then the last candidates do.
-        count = min(len(self.subject.candidates), len(self.pick_keys))
+        count = min(len(item.candidates), len(self.pick_keys))
         shapes = [(count, reasons) for reasons in range(count, 0, -1)]
         for shape in [*shapes, *((fewer, 1) for fewer in range(count, 0, -1)), (1, 0)]:
-            lines = self._question(self.subject, *shape, width, roomy=height > 14)
+            lines = self._question(item, *shape, width, roomy=height > 14)
             if len(lines) <= height:
                 break
         if (spare := height - len(lines) - 1) > 0:
@@ -77,7 +71,7 @@ class CandidatePanel(Widget):
                 marked("yours", State.CORRECTED),
             )
             lines += [*[Content()] * spare, legend]
-        return Content("\n").join(lines)
+        return lines
 
     def _question(
         self, item: Item, count: int, reasons: int, width: int, roomy: bool

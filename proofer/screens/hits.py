@@ -15,8 +15,9 @@ from proofer.screens.keys import Command
 from proofer.screens.lists import ListScreen
 from proofer.screens.review_keys import UNDOING
 from proofer.screens.sitting import ProjectScreen, Sitting, change
-from proofer.screens.text import MUTED, counted, differences, in_context, percent, spread, styled
+from proofer.screens.text import MUTED, differences, in_context, percent, spread, styled
 from proofer.screens.widgets import Bar, Lines
+from proofer.wording import counted
 
 if TYPE_CHECKING:
     from proofer.screens.scan import ScanView

@@ -14,10 +14,11 @@ from proofer.scans.images import has_coordinates
 from proofer.screens.base import BaseScreen
 from proofer.screens.keys import Command, key_label
 from proofer.screens.scan import ScanView
-from proofer.screens.text import KEY, MUTED, counted, safe, styled
+from proofer.screens.text import KEY, MUTED, safe, styled
 from proofer.screens.widgets import Lines
 from proofer.tagging.labeller import Labeller
 from proofer.tagging.labels import LABEL, Labels
+from proofer.wording import counted
 
 STYLES = {"bold": "bold", "italic": "italic", "spaced": "underline"}
 MORE = styled(("…", MUTED))

@@ -8,8 +8,9 @@ from proofer.project import Outcome, Project, estimate, statistics
 from proofer.screens.keys import Command
 from proofer.screens.review_keys import UNDOING
 from proofer.screens.sitting import ProjectScreen, Sitting
-from proofer.screens.text import KEY, MUTED, counted, styled
+from proofer.screens.text import KEY, MUTED, styled
 from proofer.screens.widgets import Lines
+from proofer.wording import counted
 
 PLOTTED_POINTS = 400
 

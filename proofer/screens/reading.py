@@ -9,18 +9,18 @@ from typing import Literal
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.content import Content
 
 from proofer.errors import ProoferError
 from proofer.project import Item, Project, Span, State, concordance, statistics
 from proofer.screens.book import BookView
-from proofer.screens.candidates import DECIDED, CandidatePanel
+from proofer.screens.candidates import DECIDED, CandidatePanel, Notice
 from proofer.screens.keys import is_key, key_label
 from proofer.screens.preferences import recall, remember
 from proofer.screens.review_keys import DECIDING, MENDING
 from proofer.screens.sitting import ProjectScreen, Sitting
-from proofer.screens.text import KEY, MUTED, bar, counted, styled
+from proofer.screens.text import KEY, MUTED, bar, styled
 from proofer.screens.widgets import Bar
+from proofer.wording import counted
 
 Order = Literal["useful", "reading"]
 ANSWERS = {command.name for command in (*DECIDING, *MENDING)}
@@ -205,11 +205,10 @@ class ReadingScreen(ProjectScreen):
         detail = f"{page} · {self.project.language}" if self.project.ready else page
         self.set_heading(self.project.store.stem, detail, busy + order)
 
-    def _notice(self) -> Content:
+    def _notice(self) -> Notice:
         if self.waiting:
             task, done = self.project.working or ("Starting", 0)
-            width = self.panel.size.width
-            lines = [*styled(task).wrap(width or 1), bar(done, width), styled()]
+            lines = [styled(task), bar(done, 28), styled()]
             if self.held:
                 lines += [styled(f"{counted(len(self.held), 'key')} will follow.")]
                 lines += [styled(("Esc", KEY), " forgets them.")]
@@ -217,8 +216,8 @@ class ReadingScreen(ProjectScreen):
                 lines += [styled(("You can read meanwhile.", MUTED))]
             if (seconds := int(monotonic() - self._opened)) > 2:
                 wait = f"{seconds} s so far. The first run with a language takes the longest."
-                lines += [styled(), *styled((wait, MUTED)).wrap(width or 1)]
-            return Content("\n").join(lines)
+                lines += [styled(), styled((wait, MUTED))]
+            return lines
         headline = "No flags are left." if self.project.ready else "The engine has stopped."
         if self.project.starting:
             headline = "Still reading the book…"
@@ -233,7 +232,7 @@ class ReadingScreen(ProjectScreen):
             "right": "go to any word",
         }
         lines = [styled((self.key_for(name), KEY), f"  {step}") for name, step in steps.items()]
-        return Content("\n").join([styled((headline, "bold")), styled(), *lines])
+        return [styled((headline, "bold")), styled(), *lines]
 
     def on_book_view_clicked(self, message: BookView.Clicked) -> None:
         if not self.field.done:

@@ -14,7 +14,8 @@ from proofer.screens.candidates import DECIDED, OPEN
 from proofer.screens.hits import Checklist, Concordance, Notices
 from proofer.screens.reading import ReadingScreen
 from proofer.screens.sitting import change
-from proofer.screens.text import counted, safe, styled
+from proofer.screens.text import safe, styled
+from proofer.wording import counted
 
 LONGEST_LINE = 240  # characters
 LONGEST_PAGE = 1000  # words

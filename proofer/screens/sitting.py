@@ -14,7 +14,8 @@ from proofer.project import Item, Outcome, Project, Span
 from proofer.project.typing_aids import Completer
 from proofer.scans.images import has_coordinates
 from proofer.screens.base import BaseScreen
-from proofer.screens.text import counted, styled
+from proofer.screens.text import styled
+from proofer.wording import counted
 
 if TYPE_CHECKING:
     from proofer.screens.scan import ScanView

@@ -1,5 +1,7 @@
 """Turning a book's text into something that is safe and clear in a terminal."""
 
+import re
+
 from rapidfuzz.distance import Levenshtein
 from rich.cells import cell_len, set_cell_size
 from textual.content import Content
@@ -17,15 +19,26 @@ _INVISIBLE = (
     *range(0xD800, 0xE000),  # stand for the undecodable bytes of a file's name
 )
 _STAND_INS = {
-    **{code: chr(0x2400 + code) for code in range(0x20)},
-    **dict.fromkeys(_INVISIBLE, "�"),
-    **str.maketrans({"\n": "↵", "\t": " ", "\x7f": "␡", "\xad": "‐"}),
+    **{chr(code): chr(0x2400 + code) for code in range(0x20)},
+    **dict.fromkeys(map(chr, _INVISIBLE), "�"),
+    "\n": "↵",
+    "\t": " ",
+    "\x7f": "␡",
+    "\xad": "‐",
 }
+_UNSAFE = re.compile(f"[{''.join(_STAND_INS)}]")
+# Anything but Latin, Greek and Cyrillic letters, common punctuation and the screen's own signs.
+_PERHAPS_WIDE = re.compile("[^ -~\xae-\u02ff\u0370-\u0482\u2010-\u2027¡-¬─━→↵∅≈▎▷▸✎✓✗]")
 
 
 def safe(text: str) -> str:
     """`text` with a visible stand-in for each control character, so offsets still hold."""
-    return text if text.isprintable() else text.translate(_STAND_INS)
+    return _UNSAFE.sub(lambda match: _STAND_INS[match[0]], text)
+
+
+def cells(text: str) -> int:
+    """Its width in a terminal. Rich measures letter by letter as soon as there is one sign."""
+    return cell_len(text) if _PERHAPS_WIDE.search(text) else len(text)
 
 
 def styled(*parts: Part) -> Content:
@@ -61,9 +74,9 @@ def in_context(before: str, hit: Content, after: str, width: int) -> Content:
     """A concordance line. The hits of all lines of one width start in the same column."""
     column = width * 2 // 5
     before = safe(before)[-column:] if column else ""
-    while cell_len(before) > column:
+    while cells(before) > column:
         before = before[1:]
-    padding = " " * (column - cell_len(before))
+    padding = " " * (column - cells(before))
     rest = set_cell_size(safe(after), max(0, width - column - hit.cell_length))
     return styled(padding + before, hit, rest).truncate(width)
 
@@ -76,7 +89,3 @@ def bar(share: float, width: int, style: str = "$primary") -> Content:
 def percent(share: float) -> str:
     """Never rounds to certainty."""
     return "<1%" if share < 0.005 else ">99%" if share >= 0.995 else f"{share:.0%}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -12,8 +12,9 @@ from proofer.engine.findings import SCORES
 from proofer.project import Project
 from proofer.screens.keys import Command
 from proofer.screens.lists import ListScreen
-from proofer.screens.text import KEY, MUTED, bar, counted, in_context, spread, styled
+from proofer.screens.text import KEY, MUTED, bar, in_context, spread, styled
 from proofer.screens.widgets import Lines
+from proofer.wording import counted
 from proofer.workbench.measures import percentage
 from proofer.workbench.trial import REASONS, THRESHOLDS, Ranking, Setting, Verdict
 from proofer.workbench.tuning import HEAVIEST, Bench, on_decisions

@@ -12,6 +12,7 @@ from textual.visual import Visual
 from textual.widget import Widget
 
 from proofer.screens.keys import Command
+from proofer.screens.sheet import Row, Sheet, row_of
 from proofer.screens.text import KEY, MUTED, spread, styled
 
 
@@ -28,10 +29,10 @@ class Lines(Widget):
         return Content("\n").join(self.draw(self.size.width))
 
 
-class Bar(Widget):
+class Bar(Sheet):
     """One line, with something at each end."""
 
-    DEFAULT_CSS = "Bar { height: 1; padding: 0 1; text-wrap: nowrap; }"
+    DEFAULT_CSS = "Bar { height: 1; }"
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -41,10 +42,13 @@ class Bar(Widget):
         right = right or Content()
         if not (left.is_same(self.left) and right.is_same(self.right)):
             self.left, self.right = left, right
-            self.refresh()
+            self.repaint_soon()
 
-    def render(self) -> Content:
-        return spread(self.left, self.right, self.size.width)
+    def draw(self) -> list[Row]:
+        return [row_of(" " + self.line(self.area.width - 2))]
+
+    def line(self, width: int) -> Content:
+        return spread(self.left, self.right, width)
 
 
 class KeyBar(Bar):
@@ -55,11 +59,11 @@ class KeyBar(Bar):
 
     def offer(self, commands: Sequence[Command]) -> None:
         self.commands = [command for command in commands if command.hint and command.keys]
-        self.refresh()
+        self.repaint_soon()
 
-    def render(self) -> Content:
+    def line(self, width: int) -> Content:
         hints = [styled((each.label, KEY), f" {each.hint}") for each in self.commands]
-        while len(hints) > 2 and sum(hint.cell_length + 2 for hint in hints) - 2 > self.size.width:
+        while len(hints) > 2 and sum(hint.cell_length + 2 for hint in hints) - 2 > width:
             del hints[-3]
         return Content("  ").join(hints)
 

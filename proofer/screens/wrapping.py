@@ -1,15 +1,13 @@
 """Laying out a stretch of a page in rows, keeping each character's place in the original."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import regex
-from rich.cells import cell_len
-
 from proofer.project import Mark, State
-from proofer.screens.text import safe
+from proofer.screens.text import cells, safe
 
 BLOCK_SIZE = 3000
 
@@ -21,10 +19,19 @@ SIGNS = {
     State.DEFERRED: "▷",
     State.ILLEGIBLE: "✗",
 }
+STYLES = {
+    State.PLAIN: "",
+    State.FLAGGED: "bold underline $warning",
+    State.DEFERRED: "underline $warning",
+    State.AUTOMATIC: "italic $primary",
+    State.CORRECTED: "bold $success",
+    State.KEPT: "$success",
+    State.ILLEGIBLE: "$error",
+}
 
-_WORD_GAP = regex.compile(r"(?<!\w[-\xad¬⸗=])\n|\f")  # a broken word keeps its line end in sight
-_LINE_END = regex.compile(r"\n")
-_PARAGRAPH_END = regex.compile(r"\n(?=\n|\Z)|(?<=\n)\n")
+_WORD_GAP = re.compile(r"\n(?<!\w[-\xad¬⸗=]\n)|\f")  # a broken word keeps its line end in sight
+_LINE_END = re.compile(r"\n")
+_PARAGRAPH_END = re.compile(r"\n(?:(?=\n|\Z)|(?<=\n\n))")
 
 
 class Run(NamedTuple):
@@ -73,7 +80,7 @@ class Block:
         start = before + 1
         while True:
             stop = min(end, start + width)
-            while stop > start + 1 and cell_len(self.shown[start:stop]) > width:
+            while stop > start + 1 and cells(self.shown[start:stop]) > width:
                 stop -= 1
             if stop == end:
                 yield start, end
@@ -108,13 +115,18 @@ class Block:
     def row_of(self, place: int) -> int:
         return max(0, bisect_right(self.rows, place, key=lambda row: row[0]) - 1)
 
-    def pieces(self, row: int, cursor: tuple[int, int]) -> Iterator[tuple[str, State, bool]]:
-        """A row's text, in parts of one state that are all in the cursor or all outside it."""
+    def pieces(self, row: int, cursor: tuple[int, int]) -> Iterator[tuple[str, str]]:
+        """A row's text in parts, each with its style."""
         start, end = self.rows[row]
-        cuts = {start, end, *(cut for cut in (*self._places, *cursor) if start < cut < end)}
-        for left, right in pairwise(sorted(cuts)):
-            state = self.runs[bisect_right(self._places, left) - 1].state
-            yield self.shown[left:right], state, cursor[0] <= left < cursor[1]
+        run = bisect_right(self._places, start) - 1
+        while start < end:
+            stop, style = min(end, self._places[run + 1]), STYLES[self.runs[run].state]
+            if start < cursor[0]:
+                stop = min(stop, cursor[0])
+            elif start < cursor[1]:
+                stop, style = min(stop, cursor[1]), f"{style} reverse"
+            yield self.shown[start:stop], style
+            start, run = stop, run + (stop == self._places[run + 1])
 
 
 def _runs(text: str, start: int, end: int, marks: Sequence[Mark]) -> Iterator[Run]:

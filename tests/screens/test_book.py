@@ -68,7 +68,7 @@ async def test_the_cursor_stays_in_view_through_a_long_book(at, project_of):
 async def test_states_are_told_apart_without_colour(at, project):
     async with at(project) as person:
         await person.press("enter", "home")
-        rows = [person.review.book.render_line(y) for y in range(8)]
+        rows = person.review.book.render_lines(person.review.book.size.region)
         looks = {
             segment.text: (segment.style.bold, segment.style.italic, segment.style.underline)
             for row in rows

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from math import exp
 from typing import Literal
 
 import numpy as np
@@ -36,20 +37,21 @@ Observation = tuple[float, bool]
 """The probability that something had, and whether it proved true."""
 
 
-def log_odds(probability: Array | float) -> Array:
-    bounded = np.clip(probability, 1e-4, 1 - 1e-4)
-    odds: Array = np.log(bounded / (1 - bounded))
-    return odds
+def _odds(probability: float) -> float:
+    bounded = min(max(float(probability), 1e-4), 1 - 1e-4)
+    return bounded / (1 - bounded)
 
 
 def likeliest_shift(observations: Sequence[Observation], variance: float) -> float:
     """The shift in log odds that best explains the observations, under a normal prior."""
-    probabilities, outcomes = np.array(observations[-_REMEMBERED:], np.float64).reshape(-1, 2).T
-    odds, shift = log_odds(probabilities), 0.0
+    recent = observations[-_REMEMBERED:]  # mostly one or two, which NumPy would only slow down
+    against = [1 / _odds(probability) for probability, _ in recent]
+    proved, shift = sum(outcome for _, outcome in recent), 0.0
     for _ in range(8):
-        expected = 1 / (1 + np.exp(-odds - shift))
-        slope = outcomes.sum() - expected.sum() - shift / variance
-        step = slope / (expected @ (1 - expected) + 1 / variance)
+        factor = exp(-shift)
+        expected = [1 / (1 + odds * factor) for odds in against]
+        slope = proved - sum(expected) - shift / variance
+        step = slope / (sum(chance * (1 - chance) for chance in expected) + 1 / variance)
         shift += min(max(step, -1.5), 1.5)
         if abs(step) < 0.02:
             break
@@ -66,8 +68,8 @@ def checked_threshold(threshold: float, lessons: Iterable[Lesson]) -> float:
     ]
     if not checks:
         return threshold
-    odds = log_odds(threshold) - likeliest_shift(checks, _THRESHOLD_VARIANCE)
-    return max(threshold / 2, float(1 / (1 + np.exp(-odds))))
+    odds = _odds(threshold) * exp(-likeliest_shift(checks, _THRESHOLD_VARIANCE))
+    return max(threshold / 2, odds / (1 + odds))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,82 @@
+"""The base of the widgets that every key repaints."""
+
+from collections.abc import Sequence
+
+from rich.segment import Segment
+from rich.style import Style as RichStyle
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.style import Style
+from textual.widget import Widget
+
+from proofer.screens.text import cells
+
+Row = tuple[tuple[str, str | Style], ...]
+"""Pieces of text, each with its style."""
+
+
+def row_of(content: Content) -> Row:
+    return tuple(content.render(end=""))
+
+
+class Sheet(Widget):
+    """Shows the rows that `draw` gives. Of its CSS, only the size and the colours count.
+
+    Textual's own way to the screen, through borders, padding and links, takes three times as long.
+    """
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.area = Size()  # `size` is too slow to ask for each row
+        self._rows: list[Row] = []
+        self._strips: list[Strip] = []
+        self._inks: dict[str | Style, RichStyle | None] = {}
+
+    def draw(self) -> Sequence[Row]:
+        raise NotImplementedError
+
+    def repaint(self) -> None:
+        """Draw again, and send the terminal the rows that have changed."""
+        if changed := self._update():
+            self.refresh(Region(0, changed[0], self.area.width, changed[-1] - changed[0] + 1))
+
+    def repaint_soon(self) -> None:
+        """Draw all rows again, but only once however often it is asked before the next frame."""
+        self._strips = []
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if not self._strips or self.area != self.size:
+            self._update()
+        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._rows, self._strips, self._inks = [], [], {}
+
+    def _update(self) -> list[int]:
+        if self.area != (size := self.size):
+            self.area, self._rows, self._strips = size, [], []
+        if not size.area:
+            return []
+        old, known = self._rows, dict(zip(self._rows, self._strips, strict=False))
+        self._rows = [*self.draw(), *[()] * size.height][: size.height]
+        self._strips = [known.get(row) or self._strip(row) for row in self._rows]
+        return [y for y, row in enumerate(self._rows) if [row] != old[y : y + 1]]
+
+    def _strip(self, row: Row) -> Strip:
+        segments = [Segment(text, self._ink(style)) for text, style in row]
+        room = self.area.width - cells("".join([text for text, _ in row]))
+        if room < 0:
+            return Strip(segments).crop(0, self.area.width)
+        return Strip([*segments, Segment(" " * room, self._ink(""))], self.area.width)
+
+    def _ink(self, style: str | Style) -> RichStyle | None:
+        if style not in self._inks:
+            parsed = Style.parse(style) if isinstance(style, str) else style
+            sample = [Segment(" ", (self.visual_style + parsed).rich_style)]
+            for each in self.get_line_filters():  # such as that of NO_COLOR
+                sample = each.apply(sample, self.background_colors[1])
+            self._inks[style] = sample[0].style
+        return self._inks[style]
