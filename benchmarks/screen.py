@@ -18,7 +18,8 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import cycle
+from functools import cached_property
+from itertools import count, cycle
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -30,7 +31,8 @@ from proofer import open_project
 from proofer.project.training import due_training
 
 READY = r"\d decided [^\\]+\d to go"
-KEYS = 200
+KEYS = 200  # at least: they go on until the retrained engine is in use
+MOVED = r"▸.*\\033\[1;1H"  # the cursor's row, and then the end of the frame
 PAUSE = 0.1  # between keys: ten a second
 
 
@@ -93,13 +95,22 @@ class Terminal:
         while self.learning:
             self.pause(0.2)
 
-    def megabytes(self) -> float:
-        """Of the app and its worker, counting the pages that they share once."""
+    @cached_property
+    def _app(self) -> psutil.Process:
         self._tell("display-message -p 'pid #{pane_pid}'")
         while not (reply := re.search(rb"pid (\d+)", self._unread)):
             self._unread += self._tmux.stdout.read(1 << 16)
-        app = psutil.Process(int(reply[1]))
-        return sum(each.memory_full_info().pss for each in [app, *app.children()]) / 1e6
+        return psutil.Process(int(reply[1]))
+
+    def megabytes(self) -> float:
+        """Of the app and its worker, counting the pages that they share once."""
+        return sum(each.memory_full_info().pss for each in [self._app, *self._app.children()]) / 1e6
+
+    def timed(self, key: str, pattern: str) -> float:
+        self.press(key)
+        seconds = self.until(pattern)
+        self.pause(PAUSE)
+        return seconds
 
     def close(self) -> None:
         self._tell("kill-server")
@@ -143,7 +154,10 @@ def latency(measure: str, seconds: list[float]) -> Row:
     if len(seconds) < 20:
         return Row(measure, f"only {len(seconds)} keys fell in this state")
     high = quantiles(seconds, n=20, method="inclusive")[-1]
-    figures = f"{high * 1000:.0f} ms (median {median(seconds) * 1000:.0f}, {len(seconds)} keys)"
+    figures = (
+        f"{high * 1000:.0f} ms (median {median(seconds) * 1000:.0f}, "
+        f"worst {max(seconds) * 1000:.0f}, {len(seconds)} keys)"
+    )
     return Row(f"{measure}, 95th percentile", figures, target="30 ms")
 
 
@@ -166,22 +180,30 @@ def measure(folder: Path, words: int, least_decisions: int) -> Iterator[Row]:
         resumed = terminal.until(READY)
         yield Row(f"resuming with {decisions:,} decisions", f"{resumed:.2f} s", target="1 s")
         terminal.until_idle()
-        times: dict[bool, list[float]] = {True: [], False: []}
-        for count in range(decisions + 1, decisions + KEYS + 1):
-            learning = terminal.learning
-            terminal.press("Enter")
-            times[learning].append(terminal.until(f"{count:,} decided"))
-            terminal.pause(PAUSE)
-        yield latency("Enter to repaint while retraining", times[True])
-        yield latency("Enter to repaint, retraining or not", times[True] + times[False])
-        moves = []
-        for _ in range(KEYS // 4):
-            terminal.press("n")
-            moves.append(terminal.until("type another"))
-            terminal.pause(PAUSE)
-        yield latency("next flag to repaint", moves)
-        memory = f"{terminal.megabytes():.0f} MB"
-        yield Row("memory of the app and its worker", memory, target="500 MB for a book")
+        yield from keys(terminal, decisions)
+
+
+def keys(terminal: Terminal, decisions: int) -> Iterator[Row]:
+    """The first decision sets off a retraining. The field is used first, as it loads more."""
+    terminal.timed("e", "Edit")
+    typed = [terminal.timed(key, "│") for key in ["t", "h", "BSpace", "BSpace"] * 10]
+    terminal.timed("Escape", "accept")
+    yield latency("typing in the field", typed)
+
+    times: dict[bool, list[float]] = {True: [], False: []}
+    peak = terminal.megabytes()
+    for pressed in count(1):
+        learning = terminal.learning
+        times[learning].append(terminal.timed("Enter", f"{decisions + pressed:,} decided"))
+        if pressed % 5 == 0:
+            peak = max(peak, terminal.megabytes())
+        if pressed >= KEYS and len(times[False]) > 10:
+            break
+    yield latency("Enter to repaint while retraining", times[True])
+    yield latency("Enter to repaint, retraining or not", times[True] + times[False])
+    yield latency("next flag to repaint", [terminal.timed("n", MOVED) for _ in range(KEYS // 4)])
+    memory = f"{terminal.megabytes():.0f} MB ({peak:.0f} at most while retraining)"
+    yield Row("memory of the app and its worker", memory, target="500 MB for a book")
 
 
 def rows(million: bool = False) -> Iterator[Row]:

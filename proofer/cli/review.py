@@ -3,14 +3,18 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
-from proofer.cli import one_line, options
+from proofer.cli import options
 from proofer.cli.options import PATH
+from proofer.cli.output import say
 from proofer.errors import ProoferError
+from proofer.garbage import collector_paused
+from proofer.wording import counted
 
 
 @click.command()
@@ -57,26 +61,27 @@ def command(inputs: tuple[Path, ...], store: Path | None, **settings: Any) -> No
 def proofread(
     inputs: Sequence[Path], store: Path | None, rules: Path | None = None, **settings: Any
 ) -> None:
-    from proofer.project import open_project, statistics
+    with ExitStack() as opened:
+        with collector_paused():  # nothing that starting makes is garbage
+            from proofer.project import open_project
+            from proofer.rules import read_rules
 
-    rewrites = None
-    if rules:
-        from proofer.rules import read_rules
+            rewrites = read_rules(rules) if rules else {}
+            with options.progress_bar() as progress:
+                project = open_project(
+                    inputs, store, background=True, progress=progress, **settings
+                )
+            opened.enter_context(project)
+            require_terminal()
+            if rules and rewrites:
+                project.add_rules(rules.name, rewrites)
+            from proofer.screens.app import prepared
 
-        rewrites = read_rules(rules)
-    with options.progress_bar() as progress:
-        project = open_project(inputs, store, background=True, progress=progress, **settings)
-    with project:
-        require_terminal()
-        if rules and rewrites:
-            project.add_rules(rules.name, rewrites)
-        from proofer.screens.app import review
-        from proofer.wording import counted
-
-        if status := review(project):
-            sys.exit(status)
-        decisions = statistics.summary(project).decisions
-    click.echo(one_line(f"{counted(decisions, 'decision')} saved in {project.store}"))
+            app = prepared(project)
+        app.run()
+    if app.return_code:
+        sys.exit(app.return_code)
+    say(f"{counted(project.decisions, 'decision')} saved in {project.store}")
 
 
 def require_terminal() -> None:

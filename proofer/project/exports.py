@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proofer import formats
 from proofer.document import Line
 from proofer.errors import ProoferError
-from proofer.files import write_atomically
+from proofer.files import explained, write_atomically
 from proofer.formats.folders import page_stem
 from proofer.project import reports, truth
 from proofer.project.events import Kind
@@ -46,7 +46,7 @@ def export(view: View, folder: Path, kind: str) -> Exported:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise _unwritable(folder, error) from error
+        raise explained(error, folder) from error
     automatic = _EXPORTS[kind](view, writer) or []
     if writer.exported.failures and not writer.exported.files:
         raise writer.exported.failures[0][1]
@@ -74,7 +74,7 @@ class _Writer:
         try:
             yield
         except OSError as error:
-            self.exported.failures.append((path, _unwritable(path, error)))
+            self.exported.failures.append((path, explained(error, path)))
         except ProoferError as error:
             self.exported.failures.append((path, error))
 
@@ -87,12 +87,6 @@ class _Writer:
     def write(self, name: str, text: str) -> None:
         with self.guarded(name):
             self.put(name, text.encode())
-
-
-def _unwritable(path: Path, error: OSError) -> ProoferError:
-    return ProoferError(
-        f"Cannot write {path}: {error.strerror}. Free some space or choose another folder."
-    )
 
 
 def _text(view: View, writer: _Writer) -> list[tuple[int, int, int, str]]:

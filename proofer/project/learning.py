@@ -1,7 +1,7 @@
 """Two ways to keep the findings in step with the log: by waiting for them, or in the background."""
 
 from proofer.errors import ProoferError
-from proofer.progress import Progress
+from proofer.progress import Progress, unwatched
 from proofer.project.book import Book
 from proofer.project.forecast import Forecast, cached_forecast
 from proofer.project.ledger import Ledger
@@ -46,20 +46,21 @@ class BackgroundLearner(Learner):
     Those first catch up with the log, a step at each poll, so that no key has to wait for them.
     """
 
-    def __init__(self, book: Book, log: Log, ledger: Ledger, progress: Progress) -> None:
-        super().__init__(book, log, ledger, progress)
-        self._worker: Worker | None = None
+    def __init__(self, book: Book, log: Log, ledger: Ledger, worker: Worker) -> None:
+        super().__init__(book, log, ledger, unwatched)
+        self._worker = worker
         self._busy = False
         self._requested = ""
         self._newest: Findings | None = None  # in use, or catching up
-        # Shown at once, and replaced if the worker finds that a dictionary has changed since.
+        # Shown at once. The first poll asks the worker whether a dictionary has changed since.
         if cached := cached_forecast(self._due()):
             self._take(cached)
-        self._request()
+        else:
+            self._request()
 
     @property
     def working(self) -> tuple[str, float] | None:
-        if self._worker and self._busy:
+        if self._busy:
             return self._worker.working
         return None if self._newest is self.findings else ("Learning", 1)
 
@@ -69,7 +70,7 @@ class BackgroundLearner(Learner):
     def poll(self) -> None:
         if self._newest and self._newest is not self.findings and not self._newest.step():
             self.findings = self._newest
-        while self._worker and not self._worker.answers.empty():
+        while not self._worker.answers.empty():
             answer = self._worker.answers.get()
             if isinstance(answer, ProoferError):
                 self.close()
@@ -81,9 +82,8 @@ class BackgroundLearner(Learner):
         self._request()
 
     def close(self) -> None:
-        if self._worker:
-            self._worker.close()
-        self._worker, self._busy = None, False
+        self._worker.close()
+        self._busy = False
 
     def _take(self, forecast: Forecast) -> None:
         self._newest = Findings(self._book, self._ledger, forecast)
@@ -101,7 +101,6 @@ class BackgroundLearner(Learner):
         if self._busy:
             return
         key, held = self._due(), self._newest and self._newest.forecast.key
-        if key != self._requested or (self._worker and held != key):
-            self._worker = self._worker or Worker(self._log.store.path)
+        if key != self._requested or (self._worker.started and held != key):
             self._worker.request(preview=self._newest is None)
             self._busy, self._requested = True, key

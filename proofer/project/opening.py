@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from proofer import formats
 from proofer.errors import ProoferError
+from proofer.garbage import collector_paused
 from proofer.progress import Progress, unwatched
 from proofer.project import pages
 from proofer.project.book import Book
@@ -15,6 +16,7 @@ from proofer.project.events import Kind
 from proofer.project.log import Log
 from proofer.project.project import Project
 from proofer.project.store import Store, is_store
+from proofer.project.worker import Worker
 from proofer.scans.tesseract import with_ocr
 
 PathLike = str | os.PathLike[str]
@@ -26,6 +28,7 @@ def default_store(paths: Sequence[Path]) -> Path:
     return first.parent / f"{first.name}.proofer"
 
 
+@collector_paused()
 def open_project(
     paths: PathLike | Iterable[PathLike] = (),
     store: PathLike | None = None,
@@ -56,25 +59,28 @@ def open_project(
     if not path.exists() and (read_only or not inputs):
         raise ProoferError(f"{path}: no such store. Check the path, or open the OCR files first.")
 
-    # Whatever can be refused is read before a new store is made, so that none is left behind.
-    setup = _setup(path, language, images, neural)
-    trained = _read_model(Path(model)) if model else None
-    inputs = with_ocr(inputs, path.with_suffix(".ocr"), language, progress)
-    files = (
-        formats.read_book(inputs, encoding, progress)
-        if inputs and (second or not path.exists())
-        else None
-    )
-    seconds = pages.read_seconds(files, Path(second)) if files and second else []
     with ExitStack() as opened:
-        opened.callback((database := Store(path, read_only)).close)
+        worker = opened.enter_context(closing(Worker(path.absolute()))) if background else None
+        if worker and not path.exists():
+            worker.start()  # it loads the engine while the files are read
+
+        # Whatever can be refused is read before a new store is made, so that none is left behind.
+        setup = _setup(path, language, images, neural)
+        trained = _read_model(Path(model)) if model else None
+        inputs = with_ocr(inputs, path.with_suffix(".ocr"), language, progress)
+        files, seconds = None, []
+        if inputs and (second or reread or encoding or not path.exists()):
+            files = formats.read_book(inputs, encoding, progress)
+            seconds = pages.read_seconds(files, Path(second)) if second else []
+
+        database = opened.enter_context(closing(Store(path, read_only)))
         with _distrusting(database):
-            if inputs and (reread or encoding or not pages.holds_all(database, inputs)):
-                files = files or formats.read_book(inputs, encoding, progress)
+            if inputs and not (files or pages.holds_all(database, inputs)):
+                files = formats.read_book(inputs, encoding, progress)
             book = Book(database, pages.admit(database, files, seconds, reread) if files else {})
             log = Log(database, book)
             _remember(log, setup, trained)
-            project = Project(book, log, background, progress)
+            project = Project(book, log, worker, progress)
         project.failures = files.failures if files else []
         opened.pop_all()
     return project

@@ -26,7 +26,7 @@ class Project(View):
         """The most useful thing to ask now. It stays the same until something changes."""
         self._asked = None
         if (queue := self.queue) is not None:
-            if check := queue.random_check(len(self.log.of(Kind.DECISION))):
+            if check := queue.random_check(self.decisions):
                 self._asked = self.item(check, via="check")
             elif span := queue.first():
                 self._asked = self.item(span, via="queue")

@@ -23,6 +23,7 @@ from proofer.project.log import Log
 from proofer.project.outlook import Outlook
 from proofer.project.queue import Queue
 from proofer.project.training import added_words, language_of
+from proofer.project.worker import Worker
 
 MOST_CONFUSIONS_TOLD = 3
 
@@ -30,7 +31,7 @@ MOST_CONFUSIONS_TOLD = 3
 class Sitting:
     """Every change goes through the log first, and so is on disk before anything shows it."""
 
-    def __init__(self, book: Book, log: Log, background: bool, progress: Progress) -> None:
+    def __init__(self, book: Book, log: Log, worker: Worker | None, progress: Progress) -> None:
         self.book = book
         self.log = log
         self.ledger = Ledger(book, log.live)
@@ -38,8 +39,11 @@ class Sitting:
         self.store = log.store.path
         self.failures: list[tuple[Path, ProoferError]] = []  # pages that could not be read
         self.revision = 0  # grows whenever anything visible may have changed
-        learner = BackgroundLearner if background else Learner
-        self._learner = learner(book, log, self.ledger, progress)
+        self._learner = (
+            BackgroundLearner(book, log, self.ledger, worker)
+            if worker
+            else Learner(book, log, self.ledger, progress)
+        )
         self._derived: tuple[Outlook, Queue] | None = None
 
     def __enter__(self) -> Self:
@@ -123,6 +127,11 @@ class Sitting:
 
     def events(self, kind: str) -> list[Event]:
         return list(self.log.of(kind))
+
+    @property
+    def decisions(self) -> int:
+        """How many a person has made and not undone. A batch is one."""
+        return len(self.log.of(Kind.DECISION))
 
     def lessons(self) -> list[Lesson]:
         return self.ledger.lessons()

@@ -47,7 +47,7 @@ def summary(view: View) -> Summary:
     return Summary(
         documents=len(view.documents),
         words=view.book.word_count,
-        decisions=len(view.log.of(Kind.DECISION)),
+        decisions=view.decisions,
         corrected=ledger.counts[State.CORRECTED],
         kept=ledger.counts[State.KEPT],
         automatic=outlook.automatic_count if outlook else 0,

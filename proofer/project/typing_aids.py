@@ -1,7 +1,5 @@
 """Help for the edit field: completions, and the characters that a keyboard lacks."""
 
-import re
-import threading
 import unicodedata
 from bisect import bisect_left
 from collections import Counter
@@ -9,7 +7,10 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from proofer.engine.languages.description import describe, parse_codes
+from proofer.engine.strings import pack
 from proofer.progress import unwatched
 from proofer.project.items import State
 from proofer.project.training import engine_recipe
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from proofer.engine.corrector import Engine
 
 MOST_SPECIAL_CHARACTERS = 40
-ASCII = re.compile(r"[\0-\x7f]+")
 
 
 class Completer:
@@ -28,7 +28,6 @@ class Completer:
     def __init__(self, view: View) -> None:
         self._view = view
         self._recipe = engine_recipe("", view.log)
-        self._lock = threading.Lock()
 
     def complete(self, prefix: str, limit: int = 5) -> list[str]:
         """Words that people have typed, then the book's, commonest first, then the dictionary's."""
@@ -40,11 +39,10 @@ class Completer:
             for r in rulings
             if r.entry.text.startswith(prefix) and r.state is not State.ILLEGIBLE
         ]
-        with self._lock:
-            following = islice(self._vocabulary, bisect_left(self._vocabulary, prefix), None)
-            in_book = takewhile(lambda word: word.startswith(prefix), following)
-            ranked = sorted(in_book, key=lambda word: -self._counts[word])
-            listed = self._engine.complete(prefix, limit + 1)
+        following = islice(self._vocabulary, bisect_left(self._vocabulary, prefix), None)
+        in_book = takewhile(lambda word: word.startswith(prefix), following)
+        ranked = sorted(in_book, key=lambda word: -self._counts[word])
+        listed = self._engine.complete(prefix, limit + 1)
         words = dict.fromkeys([*typed, *ranked, *listed])
         return [word for word in words if word != prefix and word.isprintable()][:limit]
 
@@ -53,11 +51,13 @@ class Completer:
         languages = [describe(code) for code in parse_codes(self._view.language)]
         typed = (record.entry.text for record in list(self._view.ledger.rulings))
         texts = [*(document.text for document in self._view.documents), *typed]
-        counts = Counter("".join(ASCII.sub("", text) for text in texts))
+        codes = pack(texts).chars
+        counts = np.bincount(codes[codes > 127])
+        used = sorted(np.flatnonzero(counts).tolist(), key=lambda code: -counts[code])
         on_keyboard = "".join(language.alphabet for language in languages)
         in_book = (
             char
-            for char, _ in counts.most_common()
+            for char in map(chr, used)
             if char.lower() not in on_keyboard
             and unicodedata.category(char)[0] in "LMNPS"
             and char != "\ufffd"

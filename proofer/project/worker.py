@@ -4,12 +4,15 @@ The worker reads the store for itself. Each line on its input asks for the train
 it answers with lines of JSON, some of which announce a forecast that follows them.
 """
 
+import gc
 import json
 import os
 import subprocess
 import sys
 import threading
 from contextlib import closing, suppress
+from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
@@ -21,39 +24,59 @@ from proofer.project.log import Log
 from proofer.project.store import Store
 from proofer.project.training import Trainer
 
-# -P keeps the current folder, which may be anyone's, off the import path.
-COMMAND = [sys.executable, "-P", "-c", "from proofer.project.worker import serve; serve()"]
+# -P keeps the current folder, which may be anyone's, off the import path. The collector would
+# only slow the imports down, so it runs between trainings.
+SCRIPT = "import gc; gc.disable(); from proofer.project.worker import serve; serve()"
+COMMAND = [sys.executable, "-P", "-c", SCRIPT]
 
 
 class Worker:
+    """The process starts when it is first needed, and again after `close`."""
+
     def __init__(self, store: Path) -> None:
-        self.working: tuple[str, float] | None = None
+        self.working = "Starting", 0.0
         self.answers: SimpleQueue[Forecast | ProoferError] = SimpleQueue()
-        self._process = subprocess.Popen(
-            [*COMMAND, store],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-        )
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        self._store = store
+        self._running: tuple[subprocess.Popen[bytes], threading.Thread] | None = None
+
+    @property
+    def started(self) -> bool:
+        return self._running is not None
+
+    def start(self) -> subprocess.Popen[bytes]:
+        """It loads the engine at once, and does not touch the store until the first request."""
+        if self._running is None:
+            process = subprocess.Popen(
+                [*COMMAND, self._store],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                bufsize=0,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # the engine uses no more
+            )
+            listener = threading.Thread(target=self._listen, args=[process.stdout], daemon=True)
+            listener.start()
+            self._running = process, listener
+        return self._running[0]
 
     def request(self, preview: bool) -> None:
-        assert self._process.stdin
+        requests = self.start().stdin
+        assert requests
         self.working = "Reading the book" if preview else "Learning", 0
         with suppress(OSError):  # the listener reports a worker that has died
-            self._process.stdin.write(b"preview\n" if preview else b"whole\n")
+            requests.write(b"preview\n" if preview else b"whole\n")
 
     def close(self) -> None:
-        with self._process:
-            self._process.kill()
-            self._listener.join()
+        if self._running:
+            process, listener = self._running
+            with process:
+                process.kill()
+                listener.join()
+            self._running, self.answers = None, SimpleQueue()
 
-    def _listen(self) -> None:
-        assert self._process.stdout
+    def _listen(self, pipe: IO[bytes]) -> None:
         cause = "it stopped without a word, perhaps for lack of memory"
-        answers = os.fdopen(self._process.stdout.fileno(), "rb", closefd=False)
+        answers = os.fdopen(pipe.fileno(), "rb", closefd=False)
         with answers, suppress(ValueError):  # it may die in the middle of an answer
             for line in answers:
                 match json.loads(line):
@@ -86,12 +109,17 @@ def serve() -> None:
 
 
 def _answer_requests(path: Path, output: IO[bytes]) -> None:
+    import_module("proofer.engine.corrector")
+    if not (first := sys.stdin.readline()):
+        return
     with closing(Store(path, read_only=True)) as store:
         book = Book(store)
         trainer = Trainer(book, lambda task, done: _send(output, task=task, done=done))
-        for request in sys.stdin:
+        for request in chain([first], sys.stdin):
             for forecast in trainer.forecasts(Log(store, book), preview=request == "preview\n"):
                 _send(output, forecast.to_bytes(), forecast=forecast.key)
+            del forecast  # or it would be held all through the next training
+            gc.collect()
 
 
 def _send(output: IO[bytes], payload: bytes = b"", **message: Any) -> None:

@@ -9,15 +9,14 @@ from proofer.screens.base import BaseApp
 from proofer.screens.review import ReviewScreen
 
 
-def review(project: Project) -> int:
-    """Proofread until the person quits. Returns the exit status."""
-    screen = ReviewScreen(project)
+def prepared(project: Project) -> BaseApp:
+    """The app, with all that can be done before it takes over the terminal."""
+    app = BaseApp(ReviewScreen(project))
     preferences.remember_project(project.store)
-    # Neither a full collection over the book nor a loading thread may hold up a key.
+    project.next()
+    # Neither a collection nor a loading thread may hold up a key. What exists by now stays for
+    # the whole sitting, so the collector need never look at it.
     gc.freeze()
     gc.set_threshold(2000, 1, 100)
     sys.setswitchinterval(0.001)
-    app = BaseApp(screen)
-    app.run()
-    screen.leave()
-    return app.return_code or 0
+    return app

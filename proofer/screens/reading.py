@@ -61,7 +61,7 @@ class ReadingScreen(ProjectScreen):
 
     def on_mount(self) -> None:
         self.set_interval(0.05, self.poll)
-        self.poll()
+        self._keep_up()
         self.redraw()
 
     def on_screen_resume(self) -> None:
@@ -91,6 +91,9 @@ class ReadingScreen(ProjectScreen):
         except ProoferError as error:
             self.complain(error)
             self.waiting, self.held, changed = False, [], True
+        self._keep_up(changed)
+
+    def _keep_up(self, changed: bool = False) -> None:
         # The first findings are for the first pages only, which may be clean.
         if (
             self.waiting
@@ -327,7 +330,7 @@ class ReadingScreen(ProjectScreen):
         key = self.key_for("search_again")
         self.say(styled(f"Match {index + 1:,} of {len(hits):,}. ", (key, KEY), " finds the next."))
 
-    def leave(self) -> None:
+    def on_unmount(self) -> None:
         """Remember the place, for the next sitting."""
         with suppress(ProoferError):  # without it, the place is that of the last decision
             if self.item:

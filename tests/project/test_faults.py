@@ -82,7 +82,7 @@ def test_a_full_disk_leaves_no_half_written_export(project, tmp_path):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))
     try:
-        with pytest.raises(ProoferError, match="Cannot write"):
+        with pytest.raises(ProoferError, match=r"1\.txt: File too large"):
             project.export(tmp_path / "out")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)

@@ -173,7 +173,6 @@ async def test_resumes_where_the_cursor_was(at, project):
     async with at(project) as person:
         await person.press("enter")
         await person.go_to("road")
-        person.review.leave()
     async with at(project) as person:
         assert person.review.item.text == "road"
 
