@@ -23,6 +23,7 @@ def command(file: Path | None, language: str | None, model: Path | None) -> None
         first = next(parts)
         with options.progress_bar() as progress:
             engine = pipeline.start_engine(first, language or header.get("lang"), model, progress)
+            first = with_candidates(engine, first)
         header["lang"] = engine.language
-        proposed = (with_candidates(engine, part) for part in chain([first], parts))
-        scf.write(sys.stdout.buffer, header, chain.from_iterable(proposed))
+        later = (record for part in parts for record in with_candidates(engine, part))
+        scf.write(sys.stdout.buffer, header, chain(first, later))

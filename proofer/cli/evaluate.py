@@ -8,6 +8,7 @@ import click
 
 from proofer.cli import options, output, pipeline
 from proofer.errors import ProoferError
+from proofer.garbage import collector_paused
 
 
 def _weights(
@@ -92,7 +93,7 @@ def command(
                 "--corrected, --typography, --model and --second do not apply to SCF. "
                 "Name the OCR and its truth instead."
             )
-        with pipeline.reading(*paths) as stream:
+        with pipeline.reading(*paths) as stream, collector_paused():
             learned = float(stream.header.get("threshold", DEFAULT_THRESHOLD))
             records = list(stream.records)
     elif typography:

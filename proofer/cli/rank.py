@@ -35,6 +35,7 @@ def command(
 
     files = [word for word in wanted if word not in scf.OWN_SCORES and _is_input(word)][:1]
     names = [scf.score_name(word) for word in (*wanted, *named) if word not in files]
+    names = names or list(scf.OWN_SCORES)
     if unknown := [name for name in names if name not in scf.OWN_SCORES]:
         raise ProoferError(
             f"{unknown[0]} is no score and no file. The scores are {', '.join(scf.OWN_SCORES)}."
@@ -46,11 +47,10 @@ def command(
             raise ProoferError("There are no candidates to rank. Run `proofer candidates` first.")
         with options.progress_bar() as progress:
             engine = pipeline.start_engine(first, language or header.get("lang"), model, progress)
+            first = with_scores(engine, first, names)
         header |= {"lang": engine.language, "threshold": str(engine.model.threshold)}
-        scored = (
-            with_scores(engine, part, names or scf.OWN_SCORES) for part in chain([first], parts)
-        )
-        scf.write(sys.stdout.buffer, header, chain.from_iterable(scored))
+        later = (record for part in parts for record in with_scores(engine, part, names))
+        scf.write(sys.stdout.buffer, header, chain(first, later))
 
 
 def _is_input(word: str) -> bool:

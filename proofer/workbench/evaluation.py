@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
+from proofer.garbage import collector_paused
 from proofer.workbench.measures import Measures, measure, percentage, total, words
 from proofer.workbench.records import Record, spaced
 from proofer.workbench.scf import MERIT
@@ -14,6 +15,7 @@ Report = dict[str, Any]
 TOP = (1, 3, 10)
 
 
+@collector_paused()
 def evaluate(
     records: Sequence[Record],
     threshold: float | None,

@@ -77,6 +77,8 @@ def comparable(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
+    if text.isascii() and text.isalpha():  # as most records are
+        return [text]
     found = map(_WORD.search, _SEPARATOR.split(comparable(text)))
     return [word[0] for word in found if word]
 

@@ -138,7 +138,7 @@ def _option(element: etree._Element) -> Option:
 
 
 def _text(value: str) -> str:
-    return value.translate(_FROM_PICTURES)
+    return value if value.isascii() else value.translate(_FROM_PICTURES)
 
 
 def _flag(given: dict[str, str], name: str) -> bool | None:
