@@ -30,7 +30,7 @@ from benchmarks.corpus import (
     score,
 )
 from proofer.engine import corrector, knowledge
-from proofer.engine.candidates import network, proposals
+from proofer.engine.candidates import proposals, variants
 from proofer.engine.context.decoder import Decoder
 from proofer.engine.corrector import Engine
 from proofer.engine.findings import Pair
@@ -60,7 +60,9 @@ WITHOUT: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "whole words in the other alphabet": lambda: patch.object(
         proposals.Sources, "other_script", nothing
     ),
-    "old spellings": lambda: patch.object(knowledge, "variants_of", lambda _: list(network.JOINTS)),
+    "old spellings": lambda: patch.object(
+        knowledge, "variants_of", lambda _: list(variants.JOINTS)
+    ),
     "joining split words": lambda: patch("proofer.engine.text.lattice._Finder.merges", nothing),
 }
 

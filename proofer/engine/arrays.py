@@ -1,11 +1,29 @@
 """Array types, and the few array idioms that the engine uses everywhere."""
 
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table whose fields are arrays of one length. Indexing it picks rows."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, fields(self)[0].name))
+
+    def __getitem__(self, rows: Array) -> Self:
+        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+
+def distinct(numbers: Array, size: int) -> tuple[Array, Array]:
+    """Which numbers below `size` occur; and for any that does, its place among them."""
+    present = np.bincount(numbers, minlength=size) > 0
+    return np.flatnonzero(present), np.cumsum(present) - 1
 
 
 def expand(starts: Array, sizes: Array) -> tuple[Array, Array]:
@@ -16,7 +34,7 @@ def expand(starts: Array, sizes: Array) -> tuple[Array, Array]:
 
 def offsets_of(owner: Array, groups: int) -> Array:
     """Where each group's rows begin and end, for rows sorted by `owner`."""
-    return np.searchsorted(owner, np.arange(groups + 1))
+    return np.append(0, np.cumsum(np.bincount(owner, minlength=groups)))
 
 
 def group_sum(owner: Array, values: Array, groups: int) -> Array:
@@ -34,12 +52,25 @@ def group_max(owner: Array, values: Array, groups: int, floor: float) -> Array:
     return highest
 
 
+def group_min(owner: Array, values: Array, groups: int, ceiling: float) -> Array:
+    return -group_max(owner, -values, groups, -ceiling)
+
+
 def rank_within(owner: Array, values: Array) -> Array:
-    """Each row's place in its group, 0 for the highest value."""
-    order = np.lexsort((-values, owner))
-    rank = np.empty(len(order), np.int64)
-    rank[order] = np.arange(len(order)) - np.searchsorted(owner[order], owner[order])
+    """Each row's place in its group, 0 for the highest value. Rows are sorted by `owner`."""
+    # One key that is nearly in order sorts several times faster than two.
+    order = np.argsort(owner * 4096.0 - values.clip(-2000, 2000), kind="stable")
+    rows = np.arange(len(order))
+    rank = np.empty_like(rows)
+    rank[order] = rows - np.maximum.accumulate(rows * (np.diff(owner, prepend=-1) > 0))
     return rank
+
+
+def records(dtype: np.dtype[Any], *columns: Array) -> Array:
+    table = np.empty(len(columns[0]), dtype)
+    for name, column in zip(dtype.names or (), columns, strict=True):
+        table[name] = column
+    return table
 
 
 def moving_mean(values: Array, reach: int) -> Array:

@@ -5,9 +5,13 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+
+Record = Any
+"""One row of a structured array, whose fields a kernel reads as attributes."""
 
 int64 = cast(Callable[[Any], int], np.int64)
 """Widens a number inside a kernel, where a NumPy integer is simply an int."""
@@ -39,3 +43,11 @@ def helper(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A part of a kernel that is pasted into its caller, and so compiled only there."""
     return _compiled(function, inline="always")
+
+
+def _count_bits(_: Any, bits: Any) -> Any:
+    return bits(bits), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+
+
+count_bits = cast(Callable[[int], int], intrinsic(_count_bits))
+"""The number of bits that are set, in one instruction. Only a kernel can call it."""

@@ -9,13 +9,15 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import Automaton, build, look_up
-from proofer.engine.candidates.network import Network, Variant, variants_of
+from proofer.engine.candidates.network import Network
+from proofer.engine.candidates.variants import Variant, variants_of
 from proofer.engine.context.corpus import Corpus
 from proofer.engine.context.ngrams import published_pairs, table_of
 from proofer.engine.findings import Confusion
 from proofer.engine.languages import Language
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors, Rates
+from proofer.engine.strings import where_true
 
 _LOOK_ALIKE_RATE = 1e-3
 _SPACE_RATES = {Confusion("", " "): 2e-3, Confusion(" ", ""): 3e-4, Confusion("-", " "): 2e-4}
@@ -95,7 +97,7 @@ class Knowledge:
 
     def lists(self, words: Sequence[str]) -> Array:
         """Which of these lower-case words a dictionary of the book's languages or a text has."""
-        listed = np.fromiter(map(self.corpus.words.__contains__, words), np.bool_, len(words))
+        listed = where_true(self.corpus.words.__contains__, words)
         for language in self.languages:
             listed |= look_up(language.words, words)[1] > 0
         return listed

@@ -8,7 +8,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array, expand
 from proofer.engine.automata.minimisation import minimise
-from proofer.engine.jit import inlined, jit
+from proofer.engine.jit import inlined, lean
 from proofer.engine.strings import Packed, pack
 
 COST_SCALE = 4
@@ -79,8 +79,16 @@ def completions(automaton: Automaton, prefix: str) -> Iterator[tuple[float, str]
 
 def look_up(automaton: Automaton, words: Sequence[str]) -> tuple[Array, Array]:
     """Each word's cost in nats and its tags: infinity and 0 if it is absent."""
-    costs, tags = np.full(len(words), np.inf, np.float32), np.zeros(len(words), np.uint8)
-    _look_up(automaton, *pack(words), costs, tags)
+    chars, offsets = pack(words)
+    return look_up_spans(automaton, chars, offsets[:-1], offsets[1:])
+
+
+def look_up_spans(
+    automaton: Automaton, chars: Array, starts: Array, ends: Array
+) -> tuple[Array, Array]:
+    """The same for stretches of one text."""
+    costs, tags = np.full(len(starts), np.inf, np.float32), np.zeros(len(starts), np.uint8)
+    _look_up(automaton, chars, starts, ends, costs, tags)
     return costs, tags
 
 
@@ -100,11 +108,13 @@ def follow(automaton: Automaton, state: int, code_point: int) -> int:
     return edge
 
 
-@jit
-def _look_up(automaton: Automaton, chars: Array, offsets: Array, costs: Array, tags: Array) -> None:
+@lean
+def _look_up(
+    automaton: Automaton, chars: Array, starts: Array, ends: Array, costs: Array, tags: Array
+) -> None:
     for word in range(len(costs)):
         state = total = edge = 0
-        for place in range(offsets[word], offsets[word + 1]):
+        for place in range(starts[word], ends[word]):
             edge = follow(automaton, state, chars[place])
             if edge < 0:
                 break

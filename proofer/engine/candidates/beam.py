@@ -5,111 +5,122 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.automata.automaton import COST_SCALE, Automaton, follow
-from proofer.engine.jit import helper
+from proofer.engine.automata.automaton import COST_SCALE
+from proofer.engine.candidates.network import FINAL, child_of
+from proofer.engine.jit import Record, helper, int64
 from proofer.engine.text.tokens import LONGEST_WORD
 
 LOOKAHEAD = 3
-_MOST_PATHS = 1 << 15
+MOST_PATHS = 1 << 15
 
 _PATH = np.dtype(
     [
-        ("spelling", np.int64),  # a hash of what has been printed
-        ("cost", np.float32),
-        ("outlook", np.float32),  # the cost, and the least that the next letters will add
-        ("state", np.int32),
-        ("parent", np.int32),
-        ("step", np.int32),  # a printed code point, 0 for nothing, or -1 - the number of a move
-        ("letters", np.int8),  # since the start of this part
-        ("owed", np.int8),  # letters that this part must have
-        ("parts", np.int8),
-        ("source", np.int8),
+        ("spelling", np.uint32),  # a hash of what has been printed
+        ("node", np.uint32),
+        ("move", np.uint32),
+        ("parent", np.uint16),
+        ("cost", np.int16),
+        ("letters", np.uint8),  # since the start of this part
+        ("owed", np.uint8),  # letters that this part must have
+        ("parts", np.uint8),
+        ("source", np.uint8),
         ("tags", np.uint8),
     ],
     align=True,
 )
 _POSITION = np.dtype(
     [
-        ("letter", np.uint32),  # read here, in lower case
-        ("repair", np.float32),  # the least that it costs not to take the letter as it stands
-        ("bound", np.float32),  # no path as dear as this is kept
-        ("size", np.int32),
+        ("symbol", np.uint16),  # read next
+        ("letter", np.uint16),  # the same in lower case, or 0 after the word
+        ("bit", np.uint8),
+        ("repair", np.uint8),  # the least that it costs not to take the letter as it stands
+        ("shouted", np.bool_),  # the word is in capitals
+        ("last", np.bool_),
+        ("size", np.int32),  # of its ranking
+        ("bound", np.int32),  # no path with an outlook as dear as this is kept
     ]
 )
 
 
 class Beam(NamedTuple):
     width: int  # paths kept at each position
-    spread: float  # how much dearer than the best of them a path may be
+    spread: float  # how much dearer than the best of them a path may be, in nats
     results: int
 
 
 class Frontier(NamedTuple):
+    """Position 0 lies before the word's beginning is read, and the last one after its end."""
+
     paths: Array  # path 0 is the origin of all
     positions: Array
-    ranking: Array  # [position, place]: paths by outlook
-    spread: float
+    ranking: Array  # [position, place]: tickets, ascending
+    spread: int
 
     @classmethod
     def of(cls, beam: Beam) -> "Frontier":
-        positions = LONGEST_WORD + 2 + LOOKAHEAD
-        paths = np.empty(_MOST_PATHS, _PATH)
+        positions = np.zeros(LONGEST_WORD + 3 + LOOKAHEAD, _POSITION)
+        paths = np.empty(MOST_PATHS, _PATH)
         paths[:1] = np.zeros(1, _PATH)
-        ranking = np.zeros((positions, beam.width), np.int32)
-        return cls(paths, np.zeros(positions, _POSITION), ranking, float(beam.spread))
+        paths["letters"][0] = 1  # as if a word had just ended, so that a joint begins the first
+        positions["size"][0] = 1
+        ranking = np.zeros((len(positions), beam.width), np.int64)
+        return cls(paths, positions, ranking, round(COST_SCALE * beam.spread))
 
 
 @helper
-def branch(paths: Array, new: int, parent: int, state: int, cost: float, step: int) -> None:
-    """Draft path `new`, which goes one step further than `parent`."""
-    paths[new] = paths[parent]
-    path = paths[new]
-    path.parent, path.state, path.cost, path.step = parent, state, cost, step
-    if step > 0:
-        path.spelling = path.spelling * 1_000_003 + step
-        path.letters += 1
+def ticket_of(outlook: int, path: int, identity: int) -> int:
+    """One number that ranks a path. Of two paths with the same identity, only the better stays."""
+    return outlook << 48 | path << 32 | identity & 0xFFFFFFFF
+
+
+@helper
+def outlook_on(ticket: int) -> int:
+    return ticket >> 48
+
+
+@helper
+def path_on(ticket: int) -> int:
+    return ticket >> 32 & 0xFFFF
 
 
 @helper
 def outlook_of(
-    automaton: Automaton, openings: Array, positions: Array, position: int, state: int, cost: float
-) -> float:
-    """The least that a path can cost a few letters on. Most misreadings lead nowhere at once."""
-    outlook = np.inf
-    for ahead in range(position, position + LOOKAHEAD):
-        outlook = min(outlook, cost + positions[ahead].repair)
-        letter = positions[ahead].letter
-        edge = follow(automaton, state, letter) if openings[state] >> (letter & 31) & 1 else -1
-        if edge < 0:
-            if not letter and automaton.tags[state]:
-                outlook = min(outlook, cost + automaton.final_cost[state] / COST_SCALE)
+    nodes: Array, positions: Array, position: int, node: int, cost: int, owing: int
+) -> int:
+    """The least that a path can cost a few letters on. Most misreadings lead nowhere at once.
+
+    `owing` is added if the very next letter must be repaired.
+    """
+    outlook = int64(positions[position].bound)
+    for ahead in range(LOOKAHEAD):
+        there = positions[position + ahead]
+        outlook, owing = min(outlook, cost + there.repair + owing), 0
+        if not there.letter and nodes[node].openings >> FINAL & 1:
+            return min(outlook, cost + int64(nodes[node].final_cost))
+        node = child_of(nodes, node, int64(there.letter), int64(there.bit))
+        cost += int64(nodes[node].cost)
+        if not node or cost >= outlook:
             return outlook
-        state, cost = automaton.target[edge], cost + automaton.cost[edge] / COST_SCALE
-    return min(outlook, cost)
+    return cost
 
 
 @helper
-def admit(frontier: Frontier, new: int, position: int, outlook: float) -> int:
-    """Rank the drafted path `new` at a position. Returns 1 if it is kept, and else 0."""
-    paths, ranking = frontier.paths, frontier.ranking
-    path, here, width = paths[new], frontier.positions[position], ranking.shape[1]
-    path.outlook = max(outlook, path.outlook)
-    if path.outlook >= here.bound or new == _MOST_PATHS - 1:
-        return 0
+def rank(ranking: Array, here: Record, position: int, ticket: int, spread: int) -> bool:
+    """Insert a ticket unless its path has a better twin, and tighten the bound."""
+    width = ranking.shape[1]
     gap = min(here.size, width - 1)
     for place in range(here.size):
-        rival = paths[ranking[position, place]]
-        if rival.spelling == path.spelling and rival.state == path.state:
-            if rival.outlook <= path.outlook:
-                return 0
+        if not (ranking[position, place] ^ ticket) & 0xFFFFFFFF:
+            if ranking[position, place] < ticket:
+                return False
             gap = place
             break
     here.size = max(here.size, gap + 1)
-    while gap and paths[ranking[position, gap - 1]].outlook > path.outlook:
+    while gap and ranking[position, gap - 1] > ticket:
         ranking[position, gap] = ranking[position, gap - 1]
         gap -= 1
-    ranking[position, gap] = new
-    here.bound = min(here.bound, path.outlook + frontier.spread)
+    ranking[position, gap] = ticket
+    here.bound = min(here.bound, outlook_on(ticket) + spread)
     if here.size == width:
-        here.bound = min(here.bound, paths[ranking[position, width - 1]].outlook)
-    return 1
+        here.bound = min(here.bound, outlook_on(ranking[position, width - 1]))
+    return True

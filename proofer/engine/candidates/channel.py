@@ -14,11 +14,13 @@ import numpy as np
 from proofer.engine.arrays import Array, offsets_of
 from proofer.engine.confusions import LONGEST_SIDE
 from proofer.engine.findings import Confusion
-from proofer.engine.jit import jit
-from proofer.engine.strings import Packed
+from proofer.engine.jit import helper, int64, lean
+from proofer.engine.strings import Packed, pack
 from proofer.engine.text.tokens import LONGEST_WORD
 
 MOST_SYMBOLS = 320
+_MOST_CELLS = 2 * LONGEST_WORD + 1
+_ALIGNMENT_SPREAD = 17  # in nats, behind the best alignment of as much of the reading
 
 # What a confusion that nobody has seen yet is worth.
 _SWAP, _EXTRA, _LOST, _KINDRED = 4e-5, 3e-5, 8e-4, 6e-4
@@ -53,6 +55,13 @@ class Symbols:
         return numbers
 
     @cached_property
+    def other_case(self) -> Array:
+        """By symbol: its capital or its small letter, or else itself."""
+        return np.array(
+            [self.number.get(char.swapcase(), own) for char, own in self.number.items()]
+        )
+
+    @cached_property
     def kindred(self) -> Array:
         """Which pairs differ only in case or in an accent."""
         base = np.array([ord(unicodedata.normalize("NFD", char.lower())[0]) for char in self.chars])
@@ -77,7 +86,7 @@ class Costs(NamedTuple):
     swap: Array  # [read, printed]; the diagonal is reading a character rightly
     extra: Array  # [read]
     lost: Array  # [printed]
-    first_rule: Array  # rules are sorted by the first symbol that they read
+    first_rule: Array  # rules are sorted by the first symbols that they read and print
     rule_read: Array
     rule_printed: Array
     rule_cost: Array
@@ -100,8 +109,21 @@ class Channel:
                 if rule.read and len(rule.read) + len(rule.printed) > 1 + bool(rule.printed)
                 if all(char in number for char in rule.read)
             ),
-            key=lambda entry: (number[entry[0].read[0]], entry[1]),
+            key=lambda entry: self._shelf(entry[0]),
         )
+
+    def _shelf(self, rule: Confusion) -> int:
+        number = self.symbols.number
+        return number[rule.read[0]] * len(self.symbols) + number.get(rule.printed[:1], 0)
+
+    @cached_property
+    def savings(self) -> Array:
+        """By rule: how much less it costs than the same misreading character by character."""
+        read, printed = (pack([rule[side] for rule, _ in self.rules]) for side in (0, 1))
+        without = self.costs._replace(first_rule=np.zeros_like(self.costs.first_rule))
+        piecewise = _alignment_costs(without, *read, np.arange(len(self.rules)), *printed)
+        savings: Array = piecewise - self.costs.rule_cost
+        return savings
 
     @cached_property
     def costs(self) -> Costs:
@@ -119,13 +141,13 @@ class Channel:
             elif not printed and read in number:
                 extra[number[read]] += rate
         np.fill_diagonal(swap, np.clip(1 - misread, 0.02, 1))
-        firsts = np.array([number[rule.read[0]] for rule, _ in self.rules], np.int64)
+        firsts = np.array([self._shelf(rule) for rule, _ in self.rules], np.int64)
         return Costs(
             self.symbols.table,
             _nats(swap),
             _nats(extra),
             _nats(lost),
-            first_rule=offsets_of(firsts, size),
+            first_rule=offsets_of(firsts, size * size),
             rule_read=padded((rule.read for rule, _ in self.rules), LONGEST_SIDE + 1),
             rule_printed=padded((rule.printed for rule, _ in self.rules), LONGEST_SIDE + 1),
             rule_cost=np.array([max(cost, 0) for _, cost in self.rules], np.float32),
@@ -144,6 +166,12 @@ class Channel:
         }
         return Channel(self.symbols, rates, self.noise)
 
+    def recasing_costs(self, read: Array, printed: Array) -> Array:
+        """What it costs to read these code points for the other case of those."""
+        encode = self.symbols.encode
+        costs: Array = self.costs.swap[encode(read), self.symbols.other_case[encode(printed)]]
+        return costs
+
     def misreadings(self, printed: str) -> list[tuple[str, float]]:
         """What `printed` is known to be misread as, cheapest first."""
         return self._misreadings.get(printed, [])
@@ -160,62 +188,92 @@ class Channel:
         return _alignment_costs(self.costs, *read, which, *printed)
 
 
-@jit
 def _alignment_costs(
     costs: Costs, reads: Array, read_at: Array, which: Array, prints: Array, printed_at: Array
 ) -> Array:
-    symbol, swap, extra, lost, first_rule, rule_read, rule_printed, rule_cost = costs
-    result = np.empty(len(which), np.float32)
-    table = np.empty((2 * LONGEST_WORD + 1, 2 * LONGEST_WORD + 1), np.float32)
-    for row in range(len(which)):
-        read, read_end = read_at[which[row]], read_at[which[row] + 1]
-        printed, printed_end = printed_at[row], printed_at[row + 1]
-        # Matching ends need no search. One character of each stays, for rules with context.
-        total = np.float32(0)
-        while min(read_end - read, printed_end - printed) > 1:
-            if reads[read] == prints[printed] and reads[read + 1] == prints[printed + 1]:
-                same = symbol[min(reads[read], 0xFFFF)]
-                read, printed = read + 1, printed + 1
-            elif (
-                reads[read_end - 1] == prints[printed_end - 1]
-                and reads[read_end - 2] == prints[printed_end - 2]
-            ):
-                same = symbol[min(reads[read_end - 1], 0xFFFF)]
-                read_end, printed_end = read_end - 1, printed_end - 1
-            else:
-                break
-            total += swap[same, same]
-        height = min(read_end - read, 2 * LONGEST_WORD)
-        width = min(printed_end - printed, 2 * LONGEST_WORD)
-        for i in range(height + 1):
-            for j in range(width + 1):
-                table[i, j] = np.inf if i + j else total
-        for i in range(height + 1):
-            seen = symbol[min(reads[read + i], 0xFFFF)] if i < height else 0
-            for j in range(width + 1):
-                here = table[i, j]
-                if i < height:
-                    table[i + 1, j] = min(table[i + 1, j], here + extra[seen])
-                if j < width:
-                    meant = symbol[min(prints[printed + j], 0xFFFF)]
-                    table[i, j + 1] = min(table[i, j + 1], here + lost[meant])
-                    if i < height:
-                        table[i + 1, j + 1] = min(table[i + 1, j + 1], here + swap[seen, meant])
-            for rule in range(first_rule[seen], first_rule[seen + 1]):
-                down = 1
-                while i + down < height and rule_read[rule, down] == reads[read + i + down] != 0:
-                    down += 1
-                if rule_read[rule, down]:
-                    continue
-                for j in range(width + 1):
-                    over = 0
-                    while (
-                        j + over < width
-                        and rule_printed[rule, over] == prints[printed + j + over] != 0
-                    ):
-                        over += 1
-                    if not rule_printed[rule, over]:
-                        reached = table[i, j] + rule_cost[rule]
-                        table[i + down, j + over] = min(table[i + down, j + over], reached)
-        result[row] = table[height, width]
+    result, table = np.empty(len(which), np.float32), np.empty((_MOST_CELLS,) * 2, np.float32)
+    _align(costs, reads, read_at, which, prints, printed_at, table, result)
     return result
+
+
+@lean
+def _align(
+    costs: Costs,
+    reads: Array,
+    read_at: Array,
+    which: Array,
+    prints: Array,
+    printed_at: Array,
+    table: Array,
+    result: Array,
+) -> None:
+    for row in range(len(which)):
+        read = reads[read_at[which[row]] : read_at[which[row] + 1]]
+        printed = prints[printed_at[row] : printed_at[row + 1]]
+        # Matching ends need no search. One character of each stays, for rules with context.
+        start, end, shorter, total = 0, 0, min(len(read), len(printed)), np.float32(0)
+        while (
+            start + 1 < shorter
+            and read[start] == printed[start]
+            and read[start + 1] == printed[start + 1]
+        ):
+            same, start = costs.symbol[min(read[start], 0xFFFF)], start + 1
+            total += costs.swap[same, same]
+        while (
+            start + end + 1 < shorter
+            and read[-1 - end] == printed[-1 - end]
+            and read[-2 - end] == printed[-2 - end]
+        ):
+            same, end = costs.symbol[min(read[-1 - end], 0xFFFF)], end + 1
+            total += costs.swap[same, same]
+        read, printed = read[start : len(read) - end], printed[start : len(printed) - end]
+        result[row] = total + _cheapest(
+            costs, read[: _MOST_CELLS - 1], printed[: _MOST_CELLS - 1], table
+        )
+
+
+@helper
+def _cheapest(costs: Costs, read: Array, printed: Array, table: Array) -> float:
+    """The cost of the best alignment. Cells too dear to lie on it are passed over."""
+    symbol, swap, extra, lost, first_rule, rule_read, rule_printed, rule_cost = costs
+    height, width = len(read), len(printed)
+    for i in range(height + 1):
+        for j in range(width + 1):
+            table[i, j] = np.inf
+    table[0, 0] = least = np.float32(0)
+    for i in range(height + 1):
+        seen = int64(symbol[min(read[i], 0xFFFF)]) if i < height else 0
+        bound, least = least + np.float32(_ALIGNMENT_SPREAD), np.float32(np.inf)
+        for j in range(width + 1):
+            here = table[i, j]
+            if here > bound and i < height:
+                continue
+            meant = int64(symbol[min(printed[j], 0xFFFF)]) if j < width else 0
+            if j < width:
+                table[i, j + 1] = min(table[i, j + 1], here + lost[meant])
+            if i == height:
+                continue
+            table[i + 1, j] = min(table[i + 1, j], here + extra[seen])
+            least = min(least, here + extra[seen])
+            if j < width:
+                table[i + 1, j + 1] = min(table[i + 1, j + 1], here + swap[seen, meant])
+                least = min(least, here + swap[seen, meant])
+            for shelf in range(seen * len(extra), seen * len(extra) + meant + 1, max(meant, 1)):
+                for rule in range(first_rule[shelf], first_rule[shelf + 1]):
+                    down, over = (
+                        _reach(rule_read, rule, read, i),
+                        _reach(rule_printed, rule, printed, j),
+                    )
+                    if down >= 0 and over >= 0:
+                        table[down, over] = min(table[down, over], here + rule_cost[rule])
+    cost: float = table[height, width]
+    return cost
+
+
+@helper
+def _reach(sides: Array, rule: int, text: Array, start: int) -> int:
+    """Where one side of a rule ends if `text` has it at `start`, and else -1."""
+    end = start
+    while end < len(text) and sides[rule, end - start] == text[end] != 0:
+        end += 1
+    return -1 if sides[rule, end - start] else end

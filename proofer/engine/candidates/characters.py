@@ -29,12 +29,15 @@ class Counts(NamedTuple):
 
 
 class CharacterModel:
-    """Words are given in lower case, and each counts once or less, however frequent it is."""
+    """Case is ignored, and each word counts once or less, however frequent it is."""
 
     def __init__(self, letters: str) -> None:
         self.letters = sorted(letters[:_MOST_LETTERS])
         symbol = np.full(0x10000, _OTHER, np.uint8)
-        symbol[[ord(letter) for letter in self.letters]] = 2 + np.arange(len(self.letters))
+        for case in str.upper, str.lower:
+            for number, letter in enumerate(map(case, self.letters), 2):
+                if len(letter) == 1:
+                    symbol[ord(letter)] = number
         symbol[ord(" ")] = _EDGE
         shape = (_MOST_CONTEXTS, 2 + len(self.letters))
         self.counts = Counts(
@@ -152,6 +155,8 @@ def _costs(
     costs = np.zeros(len(word_at) - 1, np.float32)
     history = np.full(HISTORY + 1, -1, np.int64)
     for group in range(len(weights)):
+        if restore and groups[group] == groups[group + 1]:
+            continue
         if weights[group]:
             _add(counts, own[own_at[group] : own_at[group + 1]], weights[group], history)
         for word in range(groups[group], groups[group + 1]):

@@ -4,8 +4,8 @@ This is expectation-maximisation over the book's doubtful words: weigh what each
 confusions that those weights imply, and weigh again.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 import numpy as np
@@ -13,11 +13,13 @@ import numpy as np
 from proofer.engine.arrays import Array, group_sum
 from proofer.engine.candidates.calibration import Calibration
 from proofer.engine.candidates.channel import Channel
-from proofer.engine.candidates.network import FINAL_MARKS, JOINTS, Place
-from proofer.engine.candidates.proposals import Choices, propose
+from proofer.engine.candidates.choices import Choices
+from proofer.engine.candidates.proposals import propose
+from proofer.engine.candidates.variants import FINAL_MARKS, JOINTS, occurrences
 from proofer.engine.candidates.weighing import Weights, weigh
-from proofer.engine.confusions import rules_between
+from proofer.engine.confusions import LONGEST_SIDE, rules_between
 from proofer.engine.findings import Confusion
+from proofer.engine.strings import pack, picked
 from proofer.engine.text.book import Book
 from proofer.engine.text.glossary import UNLISTED
 
@@ -62,20 +64,32 @@ def _sample(book: Book, answers: Mapping[int, str]) -> tuple[Array, Array]:
     return np.flatnonzero(stands_for), stands_for
 
 
+def _short_strings(text: str) -> Iterator[tuple[str, int]]:
+    """How often the text has each string that is short enough for a confusion."""
+    chars, keys = pack([text]).chars.astype(np.int64), np.zeros(len(text) + 1, np.int64)
+    yield "", len(keys)
+    for size in range(1, min(LONGEST_SIDE, len(text)) + 1):
+        keys = keys[:-1] << 21 | chars[size - 1 :]
+        _, starts, counts = np.unique(keys, return_index=True, return_counts=True)
+        for start, count in zip(starts.tolist(), counts.tolist(), strict=True):
+            yield text[start : start + size], count
+
+
 class _Estimator:
     def __init__(self, book: Book, stands_for: Array) -> None:
         self.book, self.stands_for = book, stands_for
-        text = " ".join(np.array(book.tokens.words, object)[book.tokens.word[:: self.stride]])
-        self.occurrences = cache(lambda string: text.count(string) * self.stride)
+        tokens, stride = book.tokens, 1 + len(book.tokens) // 20_000
+        sample = " ".join(picked(tokens.words, tokens.word[::stride]))
+        self.occurrences = Counter({string: stride * n for string, n in _short_strings(sample)})
+        self.rules_between = cache(lambda read, printed: tuple(rules_between(read, printed)))
         rates = book.knowledge.rates.items()
-        self.expected = sum(rate * self.occurrences(rule.printed) for rule, rate in rates)
+        self.expected = sum(rate * self.occurrences[rule.printed] for rule, rate in rates)
         self.settled = np.union1d(book.form[book.sound & (stands_for == 0)], book.taught_forms)
-        spelled = list(book.glossary.forms)
-        self.vocabulary = " " + " ".join(spelled[form].lower() for form in self.settled) + " "
-
-    @property
-    def stride(self) -> int:
-        return 1 + len(self.book.tokens) // 20_000
+        settled = pack(picked(book.glossary.keys.strings, book.glossary["key"][self.settled]))
+        self.chances = [
+            occurrences(settled, modern, place).sum()
+            for modern, _, place in book.knowledge.variants
+        ]
 
     def estimate(self, choices: Choices, weights: Weights) -> Calibration:
         book, glossary = self.book, self.book.glossary
@@ -104,7 +118,7 @@ class _Estimator:
         largest: dict[Confusion, float] = defaultdict(float)
         for row in np.flatnonzero(tokens > _NEGLIGIBLE).tolist():
             read, share = book.lattice.reads[choices.reading[row]], float(tokens[row])
-            for rule in rules_between(read, choices.text[row]) if choices.text[row] else ():
+            for rule in self.rules_between(read, choices.text[row]) if choices.text[row] else ():
                 counts[rule] += share
                 largest[rule] = max(largest[rule], share)
         noise = float(np.clip((sum(counts.values()) + 5) / (0.7 * self.expected + 5), 0.03, 4))
@@ -114,7 +128,7 @@ class _Estimator:
             misread[rule.printed] += count
         known, rates = book.knowledge.rates, {}
         for rule in {**known, **counts}:
-            chances = self.occurrences(rule.printed) + misread[rule.printed]
+            chances = self.occurrences[rule.printed] + misread[rule.printed]
             # One word, however frequent, does not make a confusion: it may be a name.
             seen = counts.get(rule, 0) - 0.9 * largest.get(rule, 0)
             prior = 30 + chances
@@ -132,10 +146,9 @@ class _Estimator:
         costs = glossary.variant_costs.copy()
         # Old spellings come together: each is expected in a book that has others.
         expected = min(0.03 + 10 * self.book.old_spelling, 0.5)
-        for number, (modern, printed, place) in enumerate(variants):
+        for number, (_, printed, _) in enumerate(variants):
             if " " not in printed and printed not in FINAL_MARKS:
-                around = {Place.ANYWHERE: "{}", Place.START: " {}"}.get(place, "{} ")
-                chances = self.vocabulary.count(around.format(modern)) + uses[number]
+                chances = self.chances[number] + uses[number]
                 costs[number] = -np.log(
                     (uses[number] + (0.3 if number < len(JOINTS) else expected)) / (chances + 10)
                 )

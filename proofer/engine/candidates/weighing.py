@@ -10,14 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from proofer.engine.arrays import Array, group_max, group_sum, offsets_of
+from proofer.engine.arrays import Array, Columns, group_max, group_sum, offsets_of
 from proofer.engine.candidates.calibration import Calibration
 from proofer.engine.candidates.channel import CROSSING_COST, Channel
-from proofer.engine.candidates.network import FINAL_MARKS
-from proofer.engine.candidates.proposals import Choices
+from proofer.engine.candidates.choices import Choices
+from proofer.engine.candidates.variants import FINAL_MARKS
 from proofer.engine.findings import Origin
 from proofer.engine.languages import CAPITAL, LOWER
-from proofer.engine.strings import pack
 from proofer.engine.text.book import Book
 from proofer.engine.text.glossary import Case
 from proofer.engine.text.lattice import Kind
@@ -28,7 +27,7 @@ _RECASING_COST = 4.0
 
 
 @dataclass(frozen=True)
-class Weights:
+class Weights(Columns):
     """By row of the choices, in nats unless said otherwise."""
 
     word_costs: Array  # [row, part]
@@ -67,7 +66,7 @@ def weigh(
     word = np.where(is_token, reading, 0)
     occurrences = np.where(is_token, book.counts[reading], 0)
     key, present = glossary["key"][forms], forms > 0
-    as_read = choices.origin & Origin.READ > 0
+
     same_word = is_token & (key[:, 0] == glossary["key"][book.form][word]) & ~present[:, 1]
     sibling = np.unique(reading * len(glossary.keys) + key[:, 0], return_inverse=True)[1]
     answered = np.isin(reading, list(answers))
@@ -80,7 +79,7 @@ def weigh(
     opening[:, 0] = (book.opening / book.tokens.counts)[word]
     case_cost = case_costs(glossary["case"][forms], title, opening, 0).sum(axis=1)
     misreading_cost = misreading_costs(book, channel, choices)
-    lowered = pack([text.lower() for text in choices.text])
+
     groups = offsets_of(np.minimum(reading, words), words + 1)
     own_words = book.own_words._replace(offsets=np.pad(book.own_words.offsets, (0, 1), "edge"))
     unweighed = book.first_trust * book.tokens.counts
@@ -88,11 +87,11 @@ def weigh(
     elsewhere = group_sum(glossary["key"][book.form], unweighed, len(glossary.keys))
     size = max(1, len(book.tokens) + glossary.taught.total())
 
-    posterior = np.where(as_read & is_token, book.first_trust[word], 0)
+    posterior = np.where(choices.as_read & is_token, book.first_trust[word], 0)
     for turn in range(_ROUNDS):
         if turn < 2:
             weights = np.append(book.shape_weights, 0)
-            shape_cost = book.shapes.cost_without(own_words, weights, lowered, groups)
+            shape_cost = book.shapes.cost_without(own_words, weights, choices.printed, groups)
             shape_costs = np.where(
                 present[:, 1:2], glossary["shape_cost"][forms], shape_cost[:, None]
             )
@@ -134,14 +133,14 @@ def weigh(
 
 
 def misreading_costs(book: Book, channel: Channel, choices: Choices) -> Array:
-    printed = pack(choices.text)
+    printed = choices.printed
     costs = channel.cost(book.packed_reads, choices.reading, printed)
     cyrillic = book.glossary["cyrillic"][choices.forms[:, 0]] > 0
     if (
         len(rows := np.flatnonzero(cyrillic != book.cyrillic_reads[choices.reading]))
         and book.two_scripts
     ):
-        texts = pack([choices.text[row] for row in rows.tolist()])
+        texts = printed.take(rows)
         crossed = channel.crossed.cost(book.packed_reads, choices.reading[rows], texts)
         costs[rows] = np.minimum(costs[rows], crossed + CROSSING_COST)
 
@@ -159,13 +158,13 @@ def misreading_costs(book: Book, channel: Channel, choices: Choices) -> Array:
             if read.lower() == text.lower():
                 costs[row] = min(costs[row], _RECASING_COST * (1 + (read[0] != text[0])))
     # Dirt is read as any few characters, which the confusions would price too dearly.
-    speck = 8 + 2.5 * np.diff(book.packed_reads.offsets)[choices.reading] - np.log(channel.noise)
-    return np.where(np.diff(printed.offsets) == 0, speck, costs)
+    speck = 8 + 2.5 * book.packed_reads.lengths[choices.reading] - np.log(channel.noise)
+    return np.where(printed.lengths == 0, speck, costs)
 
 
 def _title_shares(book: Book, forms: Array, own_form: Array) -> Array:
     glossary = book.glossary
-    inside = np.zeros(len(glossary.rows))
+    inside = np.zeros(len(glossary))
     inside[book.form] = book.tokens.counts - book.opening
     seen = {}
     for case, taught in (Case.SMALL, "taught_small"), (Case.TITLE, "taught_title"):

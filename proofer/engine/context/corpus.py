@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.context.ngrams import Counted, ending, hashes
+from proofer.engine.context.ngrams import Counted, endings, hashes
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens
 
 
@@ -36,8 +36,8 @@ class Corpus:
                 words[form.lower()] += count
                 inner_forms[form] += inside
         ngrams = Counted.of(
-            running(hashes(map(str.lower, tokens.words))[tokens.word], tokens.mark),
-            running(hashes(map(ending, tokens.words))[tokens.word], tokens.mark),
+            running(hashes([word.lower() for word in tokens.words])[tokens.word], tokens.mark),
+            running(endings(tokens.words)[tokens.word], tokens.mark),
         )
         return cls(words, +inner_forms, Counted.sum([ngrams]))
 

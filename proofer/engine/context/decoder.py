@@ -1,11 +1,12 @@
 """The choices laid over the book as the edges of a lattice, and read in context."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from proofer.engine.arrays import Array, expand, group_max, offsets_of
-from proofer.engine.candidates.proposals import Choices
+from proofer.engine.arrays import Array, Columns, expand, group_min, offsets_of
+from proofer.engine.candidates.choices import Choices
 from proofer.engine.candidates.weighing import Weights, case_costs
 from proofer.engine.context.corpus import running
 from proofer.engine.context.ngrams import Counted, counts_of, extend, table_of
@@ -14,7 +15,7 @@ from proofer.engine.findings import Origin
 from proofer.engine.text.book import Book
 from proofer.engine.text.glossary import Case
 from proofer.engine.text.lattice import Kind
-from proofer.engine.text.tokens import following, numbered, preceding
+from proofer.engine.text.tokens import following, preceding
 
 _MARGIN = 8.0  # an edge this much worse than the best for its tokens is beyond help from context
 _DOUBT_ALLOWANCE = 3.0
@@ -27,7 +28,7 @@ _ODD_MARK_COST = 6.0
 
 
 @dataclass(frozen=True)
-class Edges:
+class Edges(Columns):
     """A choice at one place in the book, sorted by first token. Costs are in nats."""
 
     span: Array
@@ -42,12 +43,7 @@ class Edges:
     cost: Array  # by itself
     mark: Array  # the punctuation that follows it
 
-    def __len__(self) -> int:
-        return len(self.span)
-
-    def __getitem__(self, chosen: Array) -> "Edges":
-        return Edges(**{name: column[chosen] for name, column in vars(self).items()})
-
+    @cached_property
     def covered(self) -> tuple[Array, Array]:
         """Every token that an edge covers, with that edge."""
         return expand(self.first, self.tokens)
@@ -68,13 +64,13 @@ def shouting(book: Book) -> Array:
 
 def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
     lattice, tokens = book.lattice, book.tokens
-    as_read = choices.origin & Origin.READ > 0
+    as_read = choices.as_read
     alone = weights.word_costs.sum(axis=1) + weights.misreading_cost
     # However plausible a doubtful word's letters, a person will want to see what else it may be.
     in_doubt = np.zeros(len(lattice.reads), np.bool_)
     in_doubt[: len(book.sound)] = ~book.sound
     excuse = _DOUBT_ALLOWANCE * (in_doubt[choices.reading] & (as_read | (choices.forms[:, 0] == 0)))
-    best_alone = -group_max(choices.reading, -alone - excuse, len(lattice.reads), -np.inf)
+    best_alone = group_min(choices.reading, alone + excuse, len(lattice.reads), np.inf)
     likely = as_read | (alone < best_alone[choices.reading] + _MARGIN + 2)
     # A person's answer must not turn up as a candidate, or learning from it would be too easy.
     shared = np.flatnonzero(likely & (choices.origin != Origin.ANSWER))
@@ -83,8 +79,8 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
     seconded, offered = _witnessed(book, choices)
     keys = span * len(alone) + shared[place]
     witnessed = np.union1d(seconded, offered)
-    keys = np.concatenate([keys, witnessed[~np.isin(witnessed, keys, assume_unique=True)]])
-    keys = keys[np.lexsort((keys, lattice.first[keys // len(alone)]))]
+    keys = np.sort(np.append(keys, np.setdiff1d(witnessed, keys, True)), kind="stable")
+    keys = keys[np.argsort(lattice.first[keys // len(alone)], kind="stable")]
     span, choice = np.divmod(keys, len(alone))
 
     first, size, kind = (
@@ -124,19 +120,30 @@ def edges_of(book: Book, choices: Choices, weights: Weights) -> Edges:
         mark,
     )
     single = kind == Kind.TOKEN
-    best = -group_max(first[single], -(cost + excuse[choice])[single], len(tokens), -np.inf)
+    best = group_min(first[single], (cost + excuse[choice])[single], len(tokens), np.inf)
     close = cost < edges.sum_over_tokens(best) + _MARGIN
-    # A word that grows by just the letters that its odd marks stand for must take them along.
-    text = numbered(choices.text)[1][choice] + first * len(alone)
-    grows = (
-        np.fromiter(map(len, choices.text), np.int64)[choice] > (tokens.end - tokens.start)[first]
-    )
-    close &= ~(
-        single & grows & (tokens.oddness[first] > 0) & np.isin(text, text[kind == Kind.WIDE])
-    )
-    # Ordinary marks, such as brackets, stay unless they are letters of the word.
-    close &= ~((kind == Kind.WIDE) & (tokens.oddness[first] == 0) & np.isin(text, text[single]))
+    close &= ~_misplaced_marks(book, choices, edges)
     return edges[close | edges.keeps | edges.seconded | edges.offered | (kind == Kind.MARK)]
+
+
+def _misplaced_marks(book: Book, choices: Choices, edges: Edges) -> Array:
+    """Where a word and its wide span have the same cure, only one of the two makes sense."""
+    tokens, wide = book.tokens, edges.kind == Kind.WIDE
+    near = np.flatnonzero(np.bincount(edges.first[wide], minlength=len(tokens))[edges.first])
+    first, choice, wide, single = (
+        edges.first[near],
+        edges.choice[near],
+        wide[near],
+        edges.kind[near] == Kind.TOKEN,
+    )
+    cure, odd = first * len(choices) + choices.spelling[choice], tokens.oddness[first] > 0
+    grows = choices.printed.lengths[choice] > tokens.end[first] - tokens.start[first]
+    misplaced = np.zeros(len(edges), np.bool_)
+    # A word that grows by just the letters that its odd marks stand for must take them along.
+    misplaced[near] = single & grows & odd & np.isin(cure, cure[wide])
+    # Ordinary marks, such as brackets, stay unless they are letters of the word.
+    misplaced[near] |= wide & ~odd & np.isin(cure, cure[single])
+    return misplaced
 
 
 def _witnessed(book: Book, choices: Choices) -> tuple[Array, Array]:

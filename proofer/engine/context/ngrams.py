@@ -1,8 +1,9 @@
 """Counts of word sequences, kept as hashes in a table that the kernels can read."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib import resources
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,21 +12,31 @@ from numba.extending import register_jitable
 from proofer.engine.arrays import Array
 from proofer.engine.jit import helper, jit, lean
 from proofer.engine.languages import Language, cached_arrays
+from proofer.engine.strings import numbered
 
 _SCATTER = -0x61C8864680B583EB  # the golden ratio, as a signed 64-bit number
 
 
-def hashes(words: Iterable[str]) -> Array:
+def hashes(words: Sequence[str]) -> Array:
     """Never 0, which stands for no word. Models store keys made of these, so they are fixed."""
-    encoded = (word.encode("utf-8", "surrogatepass") for word in words)
-    return np.fromiter(map(zlib.crc32, encoded), np.int64) + (1 << 32)
+    encoded = map(str.encode, words, repeat("utf-8"), repeat("surrogatepass"))
+    return np.fromiter(map(zlib.crc32, encoded), np.int64, len(words)) + (1 << 32)
 
 
-def ending(form: str) -> str:
-    """A word's class: short words are their own, and others are known by case and ending."""
-    if form[:1].isdigit():
-        return "=0"
-    return "=" + form.lower() if len(form) <= 3 else "=" + "aA"[form[0].isupper()] + form[-2:]
+def endings(forms: Sequence[str]) -> Array:
+    """Each word's class, hashed: short words are their own, and others go by case and ending."""
+    names, name = numbered(
+        [
+            "0"
+            if form[:1].isdigit()
+            else form.lower()
+            if len(form) <= 3
+            else ("A" if form[0].isupper() else "a") + form[-2:]
+            for form in forms
+        ]
+    )
+    classes: Array = hashes(["=" + name for name in names])[name]
+    return classes
 
 
 @register_jitable

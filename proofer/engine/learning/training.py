@@ -16,9 +16,9 @@ from threadpoolctl import threadpool_limits
 
 from proofer.document import Document
 from proofer.engine.alignment import align
-from proofer.engine.candidates.network import FINAL_MARKS
 from proofer.engine.candidates.punctuation import count_gaps
 from proofer.engine.candidates.self_calibration import calibrate
+from proofer.engine.candidates.variants import FINAL_MARKS
 from proofer.engine.confusions import Tally
 from proofer.engine.context.corpus import Corpus
 from proofer.engine.corrector import Engine, gather_evidence

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from proofer.document import Edit, apply_edits
 from proofer.engine.arrays import Array, expand, group_max, group_sum
-from proofer.engine.candidates.network import FINAL_MARKS
+from proofer.engine.candidates.variants import FINAL_MARKS
 from proofer.engine.findings import Lesson
 from proofer.engine.learning.examples import Examples
 from proofer.engine.ranking.evidence import Evidence
@@ -114,14 +114,14 @@ def examples_of(evidence: Evidence, truth: Truth, scored: Array) -> Examples:
     judged = np.union1d(chosen, evidence.keep[useful[stretch]])
     right = np.zeros(len(edges), np.bool_)
     right[judged] = _right_edges(evidence, truth, judged)
-    token, edge = edges.covered()
+    token, edge = edges.covered
     keep_allowed = right[evidence.keep] | ~truth.known
     explained = group_sum(token, right[edge], tokens) > 0
     unknown = group_sum(edge, truth.known[token], len(edges)) == 0
     allowed = np.where(edges.keeps, ~explained[edges.first], right) | unknown
     first, sizes = edges.first[chosen], np.diff(np.append(starts, tokens))
     return Examples(
-        Features(evidence).of(chosen).astype(np.float16),
+        Features(evidence, chosen).of(chosen).astype(np.float16),
         first - starts[stretch[first]],
         edges.tokens[chosen],
         ~(edges.keeps | evidence.unchanging)[chosen],

@@ -17,7 +17,7 @@ _SPECK_BONUS = 1.5
 
 def probabilities(evidence: Evidence, parameters: ranker.Parameters) -> tuple[Array, Array]:
     """The probability of each edge, and of keeping each token."""
-    book, scored, features = evidence.book, evidence.scored, Features(evidence)
+    book, scored, features = evidence.book, evidence.scored, Features(evidence, evidence.scored)
     parts = np.array_split(scored, 1 + len(scored) // _EDGES_AT_ONCE)
     scores = np.concatenate([ranker.scores(parameters, features.of(part)) for part in parts])
     edges = evidence.edges[scored]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import eq
 
 import numpy as np
 from rapidfuzz import process
@@ -9,11 +10,11 @@ from rapidfuzz.distance import Levenshtein
 
 from proofer.engine.arrays import Array, group_max, group_sum, moving_mean, rank_within
 from proofer.engine.candidates.calibration import Calibration
-from proofer.engine.candidates.proposals import Choices
+from proofer.engine.candidates.choices import Choices
 from proofer.engine.candidates.weighing import Weights
 from proofer.engine.context.decoder import Edges
-from proofer.engine.findings import Origin
 from proofer.engine.ranking.scores import named_scores
+from proofer.engine.strings import picked, where_true
 from proofer.engine.text.book import Book
 from proofer.engine.text.lattice import Kind
 
@@ -33,10 +34,10 @@ class Evidence:
     def named_scores(self, chosen: Array) -> Array:
         """The SCORES of the `chosen` edges, each from 0 to 1."""
         choice, weights = self.edges.choice[chosen], self.weights
-        length = np.diff(self.book.packed_reads.offsets)[self.choices.reading[choice]]
+        length = self.book.packed_reads.lengths[self.choices.reading[choice]]
         return named_scores(
             length,
-            self.distance[choice],
+            self.distances(self.choices[choice]),
             weights.word_costs[choice].sum(axis=1),
             weights.misreading_cost[choice],
             self.fits[chosen, :2].sum(axis=1),
@@ -55,7 +56,7 @@ class Evidence:
             | witnessed
             | (self.lead > -_MARGIN / 2)
         )
-        token, edge = edges.covered()
+        token, edge = edges.covered
         doubted = group_sum(token, rivals[edge], len(self.keep)) > 0
         doubted |= ~book.sound[book.tokens.word] | (book.witnesses.agreed < 0)
         doubted |= book.glossary["number"][book.form][book.tokens.word]
@@ -78,14 +79,17 @@ class Evidence:
     def unchanging(self) -> Array:
         """The edges that only find a word whole where the print divides it, and alter nothing."""
         edges, book = self.edges, self.book
-        as_read = self.choices.origin[edges.choice] & Origin.READ > 0
+        as_read = self.choices.as_read[edges.choice]
         unchanging: Array = (edges.kind == Kind.LINE_JOIN) & as_read & book.lattice.hyphenless
         broken = book.tokens.broken[edges.first] & (edges.kind == Kind.TOKEN) & ~as_read
-        for edge in np.flatnonzero(broken | ((edges.kind == Kind.MERGE) & ~as_read)).tolist():
-            text, span = self.choices.text[edges.choice[edge]], edges.span[edge]
-            if not text.isalpha():
-                original = book.tokens.text[book.lattice.start[span] : book.lattice.end[span]]
-                unchanging[edge] = book.typeset(span, text) == original
+        asked = np.flatnonzero(broken | ((edges.kind == Kind.MERGE) & ~as_read))
+        asked = asked[~where_true(str.isalpha, self.choices.text[edges.choice[asked]])]
+        spans, text = edges.span[asked], book.tokens.text
+        bounds = zip(
+            book.lattice.start[spans].tolist(), book.lattice.end[spans].tolist(), strict=True
+        )
+        written = book.typeset_all(spans, self.choices.text[edges.choice[asked]])
+        unchanging[asked] = list(map(eq, written, (text[start:end] for start, end in bounds)))
         return unchanging
 
     @cached_property
@@ -98,16 +102,18 @@ class Evidence:
         return gain
 
     @cached_property
-    def distance(self) -> Array:
-        """By choice: its edit distance from the reading."""
-        return process.cpdist(self.reads, self.choices.text, scorer=Levenshtein.distance)
+    def saving(self) -> Array:
+        """By edge: the same without the context."""
+        saving: Array = self.edges.sum_over_tokens(self.edges.cost[self.keep]) - self.edges.cost
+        return saving
 
-    @cached_property
-    def reads(self) -> list[str]:
-        return list(map(self.book.lattice.reads.__getitem__, self.choices.reading.tolist()))
+    def distances(self, choices: Choices) -> Array:
+        """The edit distance of each of some choices from its reading."""
+        reads = picked(self.book.lattice.reads, choices.reading)
+        return process.cpdist(reads, choices.text.tolist(), scorer=Levenshtein.distance)
 
     def best_gain(self, among: Array) -> Array:
-        token, edge = self.edges.covered()
+        token, edge = self.edges.covered
         return group_max(token[among[edge]], self.gain[edge[among[edge]]], len(self.keep), -12)
 
     @cached_property
@@ -116,7 +122,7 @@ class Evidence:
 
     @cached_property
     def on_path(self) -> Array:
-        return np.isin(np.arange(len(self.edges)), self.path)
+        return np.bincount(self.path, minlength=len(self.edges)) > 0
 
     @cached_property
     def lead(self) -> Array:
@@ -159,7 +165,7 @@ class Evidence:
         disputed = np.flatnonzero(np.isin(self.edges.span, list(seconds)))
         for edge in disputed.tolist():
             second, choice = seconds[self.edges.span[edge]], self.edges.choice[edge]
-            closer[edge] = Levenshtein.distance(self.reads[choice], second) - Levenshtein.distance(
-                self.choices.text[choice], second
-            )
+            closer[edge] = Levenshtein.distance(
+                self.book.lattice.reads[self.choices.reading[choice]], second
+            ) - Levenshtein.distance(self.choices.text[choice], second)
         return closer.clip(-3, 3)

@@ -10,14 +10,16 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Postfix, Prefix
 
-from proofer.engine.arrays import Array, group_sum, moving_mean
+from proofer.engine.arrays import Array, distinct, group_sum, moving_mean
 from proofer.engine.candidates.channel import Channel
-from proofer.engine.candidates.network import JOINTS
-from proofer.engine.candidates.weighing import misreading_costs
+from proofer.engine.candidates.choices import Choices
+from proofer.engine.candidates.weighing import Weights, misreading_costs
 from proofer.engine.context.decoder import shouting
 from proofer.engine.findings import Origin
 from proofer.engine.languages import CAPITAL, COUNTED, LOWER, SUSPECT
 from proofer.engine.ranking.evidence import Evidence
+from proofer.engine.strings import picked
+from proofer.engine.text.book import Book
 from proofer.engine.text.glossary import UNLISTED, Case
 from proofer.engine.text.lattice import Kind
 from proofer.engine.text.tokens import following, preceding
@@ -28,25 +30,34 @@ _BLOCK = 4096
 
 
 class Features:
-    """What many edges share is worked out once."""
+    """The numbers for the `wanted` edges. What many of them share is worked out once."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
-        self.words = _matrix(_word_columns(evidence), len(evidence.choices.text))
-        self.changes = _matrix(_change_columns(evidence), len(evidence.choices.text))
-        self.tokens = _matrix(_token_columns(evidence), len(evidence.keep))
+    def __init__(self, evidence: Evidence, wanted: Array) -> None:
+        self.evidence, edges, choices = evidence, evidence.edges, evidence.choices
+        tokens, self.token_row = distinct(edges.first[wanted], len(evidence.keep))
+        used = np.append(edges.choice[wanted], edges.choice[evidence.keep[tokens]])
+        in_use = np.bincount(choices.reading[used], minlength=len(evidence.book.counts)) > 0
+        originals = np.flatnonzero(choices.as_read & in_use[choices.reading])
+        used, self.choice_row = distinct(np.append(used, originals), len(choices))
+        choices, weights = choices[used], evidence.weights[used]
+        self.words = _matrix(_word_columns(evidence.book, choices, weights), len(used))
+        self.changes = _matrix(_change_columns(evidence, choices, weights), len(used))
+        columns = (
+            c[tokens] if np.ndim(c) else c for c in map(np.asarray, _token_columns(evidence))
+        )
+        self.tokens = _matrix(columns, len(tokens))
 
     def of(self, chosen: Array) -> Array:
         """One row for each of the `chosen` edges."""
         edges = self.evidence.edges
-        choice, first = edges.choice[chosen], edges.first[chosen]
+        choice, first = self.choice_row[edges.choice[chosen]], edges.first[chosen]
         last = first + edges.tokens[chosen] - 1
         return np.hstack(
             [
                 self.words[choice],
-                self.words[edges.choice[self.evidence.keep[first]]],
+                self.words[self.choice_row[edges.choice[self.evidence.keep[first]]]],
                 self.changes[choice],
-                self.tokens[first],
+                self.tokens[self.token_row[first]],
                 _matrix(_edge_columns(self.evidence, chosen, first, last), len(chosen)),
             ]
         )
@@ -74,19 +85,19 @@ def _matrix(columns: Columns, rows: int) -> Array:
     return matrix
 
 
-def _word_columns(evidence: Evidence) -> Columns:
+def _word_columns(book: Book, choices: Choices, weights: Weights) -> Columns:
     """What each choice is like as a word. Of several words, the rarest speaks for all."""
-    book, weights, forms = evidence.book, evidence.weights, evidence.choices.forms
+    forms = choices.forms
     rarest = np.arange(len(forms)), weights.word_costs.argmax(axis=1)
-    form = book.glossary.rows[forms[rarest]]
+    form = book.glossary.columns_of(forms[rarest])
     length = np.maximum(book.glossary["length"][forms].sum(axis=1), 1)
     yield _squashed(weights.word_costs.sum(axis=1) - 12)
     yield np.minimum(weights.listed_costs[rarest], 32) / 8
     yield form["cost"] < UNLISTED
     yield from (form["tags"] & tag > 0 for tag in (LOWER, CAPITAL, COUNTED, SUSPECT))
     yield book.glossary.sound()[forms[rarest]]
-    yield book.glossary.parts()[forms[rarest]] > 1
-    yield (form["variants"] >= len(JOINTS)).any(axis=1)
+    yield form["parts"] > 1
+    yield form["old"]
     yield form["source"] >= len(book.knowledge.languages)
     yield np.log(length)
     yield np.minimum(weights.shape_cost / (length + 1), 7)
@@ -108,35 +119,31 @@ def _word_columns(evidence: Evidence) -> Columns:
     yield book.glossary.analysed(forms[rarest], weights.posterior > 0.01)
 
 
-def _change_columns(evidence: Evidence) -> Columns:
+def _change_columns(evidence: Evidence, choices: Choices, weights: Weights) -> Columns:
     """How each choice differs from its reading."""
-    book, choices, weights, reads = (
-        evidence.book,
-        evidence.choices,
-        evidence.weights,
-        evidence.reads,
-    )
-    as_read = choices.origin & Origin.READ > 0
+    book, texts, distance = evidence.book, choices.text.tolist(), evidence.distances(choices)
+    reads = picked(book.lattice.reads, choices.reading)
+    as_read = choices.as_read
 
     def above_keeping(values: Array) -> Array:
         kept = group_sum(choices.reading, values * as_read, len(book.counts))
         return _squashed(values - kept[choices.reading])
 
     expected = misreading_costs(book, Channel(book.glossary.symbols, book.knowledge.rates), choices)
-    lengths = np.diff(book.packed_reads.offsets)[choices.reading]
+    lengths = book.packed_reads.lengths[choices.reading]
     yield above_keeping(expected)
     yield above_keeping(weights.misreading_cost)
     yield _squashed(3 * (expected - weights.misreading_cost))
-    yield np.minimum(weights.misreading_cost / np.maximum(evidence.distance, 1), 14) / 3
+    yield np.minimum(weights.misreading_cost / np.maximum(distance, 1), 14) / 3
     yield above_keeping(weights.shape_cost)
     yield above_keeping(
         book.glossary["shape_cost"][choices.forms].sum(axis=1, where=choices.forms > 0)
     )
-    yield np.log1p(evidence.distance)
-    yield np.minimum(evidence.distance / np.maximum(lengths, 1), 1.5)
-    yield np.clip(np.fromiter(map(len, choices.text), np.int64) - lengths, -3, 3)
+    yield np.log1p(distance)
+    yield np.minimum(distance / np.maximum(lengths, 1), 1.5)
+    yield np.clip(choices.printed.lengths - lengths, -3, 3)
     for scorer in Prefix.similarity, Postfix.similarity:
-        shared = process.cpdist(reads, choices.text, scorer=scorer)
+        shared = process.cpdist(reads, texts, scorer=scorer)
         yield shared == 0
         yield np.minimum(shared, 5) / 2
     key = book.glossary["key"]
@@ -155,7 +162,7 @@ def _change_columns(evidence: Evidence) -> Columns:
     memory, seen = book.knowledge.readings, np.zeros((2, len(reads)))
     for row, read in enumerate(reads if memory else ()):
         if read in memory:
-            seen[:, row] = memory[read][choices.text[row]], memory[read].total()
+            seen[:, row] = memory[read][texts[row]], memory[read].total()
     yield from np.log1p(seen)
 
 
@@ -228,7 +235,7 @@ def _edge_columns(evidence: Evidence, chosen: Array, first: Array, last: Array) 
     yield np.log(edges.tokens[chosen])
     yield evidence.unchanging[chosen]
     yield _squashed(gain[chosen])
-    yield _squashed(edges.sum_over_tokens(edges.cost[evidence.keep])[chosen] - edges.cost[chosen])
+    yield _squashed(evidence.saving[chosen])
     yield _squashed(evidence.lead[chosen])
     yield np.log1p(evidence.rank[chosen])
     yield evidence.on_path[chosen]

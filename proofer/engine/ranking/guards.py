@@ -5,8 +5,7 @@ OCR ground truth has too few codes, addresses, formulas and verses for the ranke
 
 import re
 
-REACH = 40
-"""How many characters on either side are looked at."""
+_REACH = 40  # characters that are looked at on either side
 
 _VERBATIM = re.compile(
     r"""
@@ -18,12 +17,16 @@ _VERBATIM = re.compile(
     re.VERBOSE,
 )
 _ONE_INNER_CAPITAL = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]+|[A-Z][a-z][A-Z]")  # iPhone, PhD
+_APOSTROPHES = ("'", "’")
 _OPERATORS = tuple("=^+*/<>×÷")
 
 
-def needs_a_person(before: str, text: str, after: str, replacement: str, listed: bool) -> bool:
-    """`listed` says that a dictionary has the text in lower case."""
-    word = text.strip()
+def needs_a_person(text: str, start: int, end: int, replacement: str, listed: bool) -> bool:
+    """`listed` says that a dictionary has the word between `start` and `end` in lower case."""
+    word = text[start:end].strip()
+    if word.isalpha() and word[1:].islower() and not text.startswith(_APOSTROPHES, end):
+        return False
+    before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
     if word.lower() == replacement.lower() and not listed and _ONE_INNER_CAPITAL.fullmatch(word):
         return True
     return (
@@ -36,7 +39,7 @@ def needs_a_person(before: str, text: str, after: str, replacement: str, listed:
 
 def _is_elision(word: str, after: str, replacement: str) -> bool:
     """Such as pow'r, o'er and goin'."""
-    if after.startswith(("'", "’")) and not after[1:2].isalpha():
+    if after.startswith(_APOSTROPHES) and not after[1:2].isalpha():
         return replacement.startswith(word)
     plain = word.replace("’", "'")
     return "'" in plain and replacement in (plain.replace("'", "e"), plain.replace("'", "v"))

@@ -1,233 +1,251 @@
 """From the probabilities of overlapping edges to findings that a person can read."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from operator import attrgetter
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import numpy as np
 
 from proofer.engine.analysis import TYPICAL_SCORES, Analysis
-from proofer.engine.arrays import Array, group_max, group_sum, offsets_of
+from proofer.engine.arrays import (
+    Array,
+    expand,
+    group_max,
+    group_min,
+    group_sum,
+    offsets_of,
+    records,
+)
 from proofer.engine.candidates.punctuation import Repair, repairs
 from proofer.engine.findings import Origin
 from proofer.engine.languages import LOWER
 from proofer.engine.ranking.evidence import Evidence
-from proofer.engine.ranking.guards import REACH, needs_a_person
-from proofer.engine.text.tokens import numbered
+from proofer.engine.ranking.guards import needs_a_person
+from proofer.engine.strings import numbered
+from proofer.engine.text.tokens import Tokens, preceding
 
 _MOST_CANDIDATES = 9
 _HALF = re.compile(r"\S+")
 _DELETION_CHANCE = 0.1
 _JOIN_CHANCE = 0.2  # from which several tokens are shown as one finding
 
+_ROW = np.dtype(
+    [
+        ("start", np.int64),
+        ("end", np.int64),
+        ("keep", np.float64),
+        ("first", np.int64),
+        ("tokens", np.int64),
+    ]
+)
+_OPTION = np.dtype(
+    [
+        ("start", np.int64),  # its row's
+        ("text", object),
+        ("chance", np.float64),
+        ("edge", np.int64),  # or -1, for punctuation between words
+    ]
+)
 
-class _Option(NamedTuple):
-    text: str
-    chance: float
-    edge: int  # or -1, for punctuation between words
-
-
-class _Row(NamedTuple):
-    start: int
-    end: int
-    keep: float
-    options: list[_Option]
-    first: int
-    tokens: int
+Table = tuple[Array, Array]
+"""Rows and their options, both in reading order. A row's likeliest option comes first."""
 
 
 def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float = 0.01) -> Analysis:
     """`chance` is by edge, and `keep` by token. Doubts below `slightest` are left out."""
     book, tokens = evidence.book, evidence.book.tokens
-    rows = list(_Summary(evidence, chance, keep, slightest).rows())
-    rows = _with_repairs(rows, repairs(tokens.text, book.knowledge.model.gaps))
-    start, end, first, size = (
-        np.array([getattr(row, name) for row in rows], np.int64)
-        for name in ("start", "end", "first", "tokens")
-    )
-    options = [option for row in rows for option in row.options]
-    edge = np.array([option.edge for option in options], np.int64)
-    first_candidate = np.cumsum([0, *(len(row.options) for row in rows)])
-    texts, group = numbered([tokens.text[row.start : row.end] for row in rows])
-    document = tokens.document_at(start)
+    table = _Summary(evidence, chance, keep, slightest).table()
+    table = _pooled(_in_halves(table, tokens), tokens.text)
+    rows, options = _with_repairs(table, repairs(tokens.text, book.knowledge.model.gaps))
+    first_candidate = np.searchsorted(options["start"], np.append(rows["start"], len(tokens.text)))
+    best = np.where(np.diff(first_candidate) > 0, first_candidate[:-1], -1)
+    texts, group = numbered(_texts_of(rows, tokens.text))
+    document, edge = tokens.document_at(rows["start"]), options["edge"]
 
     def any_token(by_word: Array) -> Array:
         sums = np.concatenate([[0], np.cumsum(by_word[tokens.word])])
-        found: Array = sums[first + size] > sums[first]
+        found: Array = sums[rows["first"] + rows["tokens"]] > sums[rows["first"]]
         return found
 
-    listed = any_token(book.glossary["tags"][book.form] & LOWER > 0).tolist()
-    guarded = [_is_guarded(tokens.text, *entry) for entry in zip(rows, listed, strict=True)]
+    curable, guarded = best >= 0, any_token(book.glossary["number"][book.form])
+    listed = any_token(book.glossary["tags"][book.form] & LOWER > 0)
+    cures = (
+        rows["start"][curable],
+        rows["end"][curable],
+        options["text"][best[curable]],
+        listed[curable],
+    )
+    guarded[curable] |= np.array(
+        [
+            needs_a_person(tokens.text, *cure)
+            for cure in zip(*(c.tolist() for c in cures), strict=True)
+        ],
+        np.bool_,
+    )
+    origin = evidence.choices.origin[evidence.edges.choice[edge]]
+    scores = evidence.named_scores(edge)
     return Analysis(
         document=document,
-        start=start - tokens.document_starts[document],
-        end=end - tokens.document_starts[document],
+        start=rows["start"] - tokens.document_starts[document],
+        end=rows["end"] - tokens.document_starts[document],
         group=group,
         real_word=~any_token(~book.sound),
-        guarded=any_token(book.glossary["number"][book.form]) | np.array(guarded, np.bool_),
+        guarded=guarded,
         texts=texts,
         first_candidate=first_candidate,
-        replacements=[option.text for option in options],
-        origin=np.where(
-            edge < 0,
-            Origin.MARK | Origin.MEMORY,
-            evidence.choices.origin[evidence.edges.choice[edge]],
-        ).astype(np.int16),
-        scores=np.where(edge[:, None] < 0, TYPICAL_SCORES, evidence.named_scores(edge)).astype(
-            np.float16
-        ),
-        chance=np.array([option.chance for option in options], np.float32),
-        keep=np.array([row.keep for row in rows], np.float32),
-        best=np.where(np.diff(first_candidate) > 0, first_candidate[:-1], -1),
+        replacements=options["text"].tolist(),
+        origin=np.where(edge < 0, Origin.MARK | Origin.MEMORY, origin).astype(np.int16),
+        scores=np.where(edge[:, None] < 0, TYPICAL_SCORES, scores).astype(np.float16),
+        chance=options["chance"].astype(np.float32),
+        keep=rows["keep"].astype(np.float32),
+        best=best,
         word_count=len(tokens),
     )
 
 
-def _is_guarded(text: str, row: _Row, listed: bool) -> bool:
-    before, after = text[max(row.start - REACH, 0) : row.start], text[row.end : row.end + REACH]
-    original = text[row.start : row.end]
-    return any(
-        needs_a_person(before, original, after, best.text, listed) for best in row.options[:1]
-    )
-
-
-def _with_repairs(rows: list[_Row], found: Iterable[Repair]) -> list[_Row]:
-    """Add the repairs of punctuation. Each displaces lesser doubts, and yields to greater ones."""
-    ends, displaced, added = [row.end for row in rows], set[int](), []
-    for start, end, text, chance, keep in found:
-        low = high = bisect_right(ends, start)
-        while high < len(rows) and rows[high].start < end:
-            high += 1
-        if all(row.keep > 1 - chance for row in rows[low:high]):
-            displaced.update(range(low, high))
-            added.append(_Row(start, end, keep, [_Option(text, chance, -1)], 0, 0))
-    kept = [row for place, row in enumerate(rows) if place not in displaced]
-    return sorted(kept + added, key=lambda row: row.start)
-
-
 class _Summary:
     def __init__(self, evidence: Evidence, chance: Array, keep: Array, slightest: float) -> None:
-        self.book, self.edges, self.text = evidence.book, evidence.edges, evidence.book.tokens.text
-        self.choices, self.chance = evidence.choices, chance
-        self.slightest = slightest
-        token, edge = self.edges.covered()
+        self.book, self.choices, self.slightest = evidence.book, evidence.choices, slightest
+        edges = evidence.edges
+        token, edge = edges.covered
         unchanging = group_sum(token, (chance * evidence.unchanging)[edge], len(keep))
         self.keep = np.minimum(keep + unchanging, 1)
-        visible = (chance > slightest / 10) | (self.keep[self.edges.first] < 0.7)
+        visible = (chance > slightest / 10) | (self.keep[edges.first] < 0.7)
         # Enter takes the first candidate, which should never be an unlikely deletion.
-        visible &= (self.choices.forms[self.edges.choice, 0] > 0) | (chance > _DELETION_CHANCE)
-        shown = np.flatnonzero(visible & ~self.edges.keeps & ~evidence.unchanging)
-        self.shown = shown[np.lexsort((-chance[shown], self.edges.first[shown]))]
-        self.bounds = offsets_of(self.edges.first[self.shown], len(keep)).tolist()
-        span = self.edges.span[self.shown]
-        columns = (
-            self.shown,
-            self.edges.tokens[self.shown],
-            self.book.lattice.start[span],
-            self.book.lattice.end[span],
-            chance[self.shown],
-        )
-        self.entries = list(zip(*(column.tolist() for column in columns), strict=True))
-        self.replacements = self.book.typeset_all(
-            span, self.choices.text, self.edges.choice[self.shown]
-        )
+        visible &= (self.choices.forms[edges.choice, 0] > 0) | (chance > _DELETION_CHANCE)
+        self.shown = np.flatnonzero(visible & ~edges.keeps & ~evidence.unchanging)
+        self.edges, self.chance = edges[self.shown], chance[self.shown]
 
     def _sizes(self) -> Array:
         """By token: how many tokens its finding has, or 0 if it lies inside another's."""
-        edges, chance, shown = self.edges, self.chance, self.shown
-        single = shown[edges.tokens[shown] == 1]
-        alone = group_max(edges.first[single], chance[single], len(self.keep), 0)
+        edges, chance = self.edges, self.chance
+        alone = group_max(edges.first, chance * (edges.tokens == 1), len(self.keep), 0)
+        needed = np.maximum(alone, _JOIN_CHANCE * (1 - self.keep))
+        token, edge = edges.covered
+        joins = np.flatnonzero(
+            (edges.tokens > 1) & (chance > group_max(edge, needed[token], len(edges), 0))
+        )
+        joins = joins[np.argsort(-chance[joins], kind="stable")]
         sizes = np.ones(len(self.keep), np.int64)
-        joins = shown[edges.tokens[shown] > 1]
-        for edge in joins[np.argsort(-chance[joins], kind="stable")].tolist():
-            covered = slice(edges.first[edge], edges.first[edge] + edges.tokens[edge])
-            doubt = 1 - self.keep[covered].min()
-            likely = chance[edge] > max(alone[covered].max(), _JOIN_CHANCE * doubt)
-            if likely and (sizes[covered] == 1).all():
-                sizes[covered] = 0
-                sizes[edges.first[edge]] = edges.tokens[edge]
+        for first, size in zip(edges.first[joins], edges.tokens[joins], strict=True):
+            if (sizes[first : first + size] == 1).all():
+                sizes[first], sizes[first + 1 : first + size] = size, 0
         return sizes
 
-    def rows(self) -> Iterator[_Row]:
+    def _rows(self) -> Array:
         tokens, sizes = self.book.tokens, self._sizes()
-        keep = -group_max(np.cumsum(sizes > 0) - 1, -self.keep, int(np.count_nonzero(sizes)), -1)
-        firsts, doubtful = np.flatnonzero(sizes), keep <= 1 - self.slightest
-        firsts, keep = firsts[doubtful], keep[doubtful]
-        starts, ends = tokens.start[firsts], tokens.end[firsts + sizes[firsts] - 1]
-        crosses = tokens.document_at(starts) != tokens.document_at(ends - 1)
-        done = 0
-        columns = (firsts, sizes[firsts], starts, ends, keep, crosses)
-        for first, size, start, end, kept, across in zip(
-            *(c.tolist() for c in columns), strict=True
-        ):
-            row = self._row(first, size, start, end, kept, done)
-            done = row.end
-            yield from self._halves(row) if across else [row]
+        first = np.flatnonzero(sizes)
+        keep = group_min(np.cumsum(sizes > 0) - 1, self.keep, len(first), 1)
+        start, end = tokens.start[first], tokens.end[first + sizes[first] - 1]
+        rows = records(_ROW, start, end, keep, first, sizes[first])
+        doubtful: Array = rows[keep <= 1 - self.slightest]
+        return doubtful
 
-    def _row(self, first: int, size: int, start: int, end: int, keep: float, done: int) -> _Row:
-        text, entries = self.text, self.entries
-        places = [
-            place
-            for place in range(self.bounds[first], self.bounds[first + size])
-            if entries[place][1] == 1
-            or (entries[place][1] == size and place < self.bounds[first + 1])
-        ]
-        if size > 1:
-            places.sort(key=lambda place: -entries[place][4])
-        if places:
-            # The best candidate decides whether the marks beside the word belong to the finding.
-            _, _, best_start, best_end, _ = entries[places[0]]
-            start, end = min(start, best_start), max(end, best_end)
-            if not self.replacements[places[0]] and size == 1:
-                start, end = self._with_a_space(first, start, end, done)
-        options = []
-        for place in places:
-            edge, _, edge_start, edge_end, chance = entries[place]
-            replacement = self.replacements[place]
-            if edge_start < start or edge_end > end:
-                continue
-            if (edge_start, edge_end) != (start, end):
-                around = text[start:edge_start] + replacement + text[edge_end:end]
-                replacement = around if replacement else around.strip(" ")
-            options.append(_Option(replacement, chance, edge))
-        return _Row(start, end, *_merged(options, text[start:end], keep), first, size)
+    def table(self) -> Table:
+        book, edges, rows = self.book, self.edges, self._rows()
+        bounds = offsets_of(edges.first, len(self.keep))
+        low, high = bounds[rows["first"]], bounds[rows["first"] + rows["tokens"]]
+        edge, row = expand(low, high - low)
+        whole = (edges.first[edge] == rows["first"][row]) & (
+            edges.tokens[edge] == rows["tokens"][row]
+        )
+        order = np.lexsort((-self.chance[edge], row))
+        order = order[(whole | (edges.tokens[edge] == 1))[order]]
+        edge, row = edge[order], row[order]
+        span = edges.span[edge]
+        start, end = book.lattice.start[span], book.lattice.end[span]
+        texts = np.array(book.typeset_all(span, self.choices.text[edges.choice[edge]]), object)
 
-    def _with_a_space(self, token: int, start: int, end: int, done: int) -> tuple[int, int]:
-        """A speck that stands alone takes one of its spaces with it."""
-        tokens = self.book.tokens
-        if start == tokens.chunk_start[token] and self.text[end : end + 1] == " ":
-            return start, end + 1
-        if start > done and self.text[start - 1] == " ":
-            return start - 1, end
-        return start, end
+        # The best candidate decides whether the marks beside the word belong to the finding.
+        best = np.flatnonzero(np.diff(row, prepend=-1))
+        rows["start"][row[best]] = np.minimum(rows["start"][row[best]], start[best])
+        rows["end"][row[best]] = np.maximum(rows["end"][row[best]], end[best])
+        specks = row[best[texts[best] == ""]]
+        _take_a_space(rows, specks[rows["tokens"][specks] == 1], book.tokens)
 
-    def _halves(self, row: _Row) -> Iterator[_Row]:
-        """A word broken across files is judged whole and repaired in each."""
-        halves = list(_HALF.finditer(self.text, row.start, row.end))
-        divided = [(option, _HALF.findall(option.text)) for option in row.options]
-        for place, half in enumerate(halves):
-            options = (
-                option._replace(text=texts[place])
-                for option, texts in divided
-                if len(texts) == len(halves)
-            )
-            keep, ranked = _merged(options, half[0], row.keep)
-            yield _Row(*half.span(), keep, ranked, row.first, row.tokens)
+        row_start, row_end, text = rows["start"][row], rows["end"][row], book.tokens.text
+        inside = (start >= row_start) & (end <= row_end)
+        for place in np.flatnonzero(inside & (end - start < row_end - row_start)).tolist():
+            before, after = text[row_start[place] : start[place]], text[end[place] : row_end[place]]
+            around = before + texts[place] + after
+            texts[place] = around if texts[place] else around.strip(" ")
+        return rows, records(_OPTION, row_start, texts, self.chance[edge], self.shown[edge])[inside]
 
 
-def _merged(options: Iterable[_Option], original: str, keep: float) -> tuple[float, list[_Option]]:
+def _take_a_space(rows: Array, specks: Array, tokens: Tokens) -> None:
+    """A speck that stands alone takes one of its spaces with it."""
+    start, end, space = rows["start"][specks], rows["end"][specks], ord(" ")
+    after = (start == tokens.chunk_start[rows["first"][specks]]) & (
+        tokens.code_points[end] == space
+    )
+    rows["end"][specks] += after
+    free = start > preceding(rows["end"])[specks]
+    rows["start"][specks] -= ~after & free & (tokens.code_points[start - 1] == space)
+
+
+def _texts_of(rows: Array, text: str) -> list[str]:
+    return [text[start:end] for start, end in rows[["start", "end"]].tolist()]
+
+
+def _exchanged(
+    table: Table, dropped: Array, new_rows: list[object], new_options: list[object]
+) -> Table:
+    """Without the `dropped` rows, and with some new ones in their places."""
+    rows, options = table
+    if not new_rows:
+        return table
+    options = options[~np.isin(options["start"], rows["start"][dropped])]
+    options = np.append(options, np.array(new_options, _OPTION))
+    rows = np.append(rows[~dropped], np.array(new_rows, _ROW))
+    return rows[np.argsort(rows["start"])], options[np.argsort(options["start"], kind="stable")]
+
+
+def _in_halves(table: Table, tokens: Tokens) -> Table:
+    """A word broken across files is judged whole and repaired in each."""
+    rows, options = table
+    across = tokens.document_at(rows["start"]) != tokens.document_at(rows["end"] - 1)
+    new_rows, new_options = list[object](), list[object]()
+    for start, end, *rest in rows[across].tolist():
+        halves = list(_HALF.finditer(tokens.text, start, end))
+        new_rows += [(*half.span(), *rest) for half in halves]
+        for _, text, chance, edge in options[options["start"] == start].tolist():
+            if len(texts := _HALF.findall(text)) == len(halves):
+                pairs = zip(halves, texts, strict=True)
+                new_options += [(half.start(), part, chance, edge) for half, part in pairs]
+    return _exchanged(table, across, new_rows, new_options)
+
+
+def _pooled(table: Table, text: str) -> Table:
     """Pool the options that write the same text. Those that change nothing count as keeping."""
-    pooled: dict[str, _Option] = {}
-    left = 1 - keep
-    for text, chance, edge in options:
-        chance = min(chance, left)
-        left -= chance
-        if text == original:
-            keep += chance
-        elif text in pooled:
-            pooled[text] = pooled[text]._replace(chance=pooled[text].chance + chance)
-        else:
-            pooled[text] = _Option(text, chance, edge)
-    return keep, sorted(pooled.values(), key=attrgetter("chance"), reverse=True)[:_MOST_CANDIDATES]
+    rows, options = table
+    row = np.searchsorted(rows["start"], options["start"])
+    # The options of a row with several tokens may overlap, and so add up to more than its doubt.
+    before = np.cumsum(options["chance"]) - options["chance"]
+    left = 1 - rows["keep"][row] - (before - before[np.searchsorted(row, row)])
+    chance = np.minimum(options["chance"], np.maximum(left, 0))
+    same = options["text"] == np.array(_texts_of(rows, text), object)[row]
+    rows["keep"] += group_sum(row, chance * same, len(rows))
+
+    keys = row * len(options) + numbered(options["text"].tolist())[1]
+    _, first, pool = np.unique(keys, return_index=True, return_inverse=True)
+    options["chance"][first] = group_sum(pool, chance, len(first))
+    first = np.sort(first[~same[first]])
+    ranked = first[np.lexsort((-options["chance"][first], row[first]))]
+    place = np.arange(len(ranked)) - np.searchsorted(row[ranked], row[ranked])
+    return rows, options[ranked[place < _MOST_CANDIDATES]]
+
+
+def _with_repairs(table: Table, found: Iterable[Repair]) -> Table:
+    """Add the repairs of punctuation. Each displaces lesser doubts, and yields to greater ones."""
+    starts, ends, keeps = (table[0][name].copy() for name in ("start", "end", "keep"))
+    displaced, new_rows, new_options = (
+        np.zeros(len(starts), np.bool_),
+        list[object](),
+        list[object](),
+    )
+    for start, end, text, chance, keep in found:
+        overlapped = slice(ends.searchsorted(start, "right"), starts.searchsorted(end))
+        if (keeps[overlapped] > 1 - chance).all():
+            displaced[overlapped] = True
+            new_rows.append((start, end, keep, 0, 0))
+            new_options.append((start, text, chance, -1))
+    return _exchanged(table, displaced, new_rows, new_options)

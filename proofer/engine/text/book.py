@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from proofer.document import Document
-from proofer.engine.arrays import Array, group_max, group_sum, sum_within
+from proofer.engine.arrays import Array, group_max, group_sum
 from proofer.engine.automata.automaton import build
-from proofer.engine.candidates.network import JOINTS, Network
+from proofer.engine.candidates.network import Network
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import LOWER
-from proofer.engine.strings import pack
+from proofer.engine.strings import is_cyrillic, pack, picked, where_true
 from proofer.engine.text.glossary import Case, Glossary
 from proofer.engine.text.lattice import Kind, lattice_of
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens
@@ -41,11 +41,11 @@ class Book:
         self.sound = glossary.sound()[self.form]
         self.packed_reads = pack(self.lattice.reads)
         self.opening = group_sum(tokens.word, tokens.opens_sentence, len(tokens.words))
-        self.own_words = pack([word.lower()[:LONGEST_WORD] for word in tokens.words])
+        self.own_words = pack([word[:LONGEST_WORD] for word in tokens.words])
 
-        rows = glossary.rows[self.form]
+        rows = glossary.columns_of(self.form)
         wordlike = (rows["letters"] == rows["length"]) & (rows["case"] != Case.IRREGULAR)
-        odd = group_max(tokens.word, tokens.oddness, len(rows), 0) > 0
+        odd = group_max(tokens.word, tokens.oddness, len(self.form), 0) > 0
         self.bare_marks = (rows["letters"] + rows["digits"] == 0) & ~odd
         self.first_trust = np.select([self.sound, wordlike], [1, 0.25], 0.02)
         """How likely each distinct word is to be right, before any candidate is known."""
@@ -75,15 +75,24 @@ class Book:
             gap = tokens.typeface.hyphen + "".join(filter(str.isspace, gap)).lstrip(" ")
         return tokens.typeface.set_broken(head, gap, tail, corrected)
 
-    def typeset_all(self, spans: Array, texts: Sequence[str], which: Array) -> list[str]:
+    def typeset_all(self, spans: Array, texts: Array) -> list[str]:
         """`typeset` for many spans, of which most hold nothing but their plain form."""
         tokens, lattice = self.tokens, self.lattice
-        replacements = [texts[text] for text in which.tolist()]
+        replacements: list[str] = texts.tolist()
         start, end = lattice.start[spans], lattice.end[spans]
-        special = np.flatnonzero(np.isin(tokens.code_points, SPECIAL_CODE_POINTS))
-        involved = np.searchsorted(special, start) < np.searchsorted(special, end)
-        involved |= np.diff(self.packed_reads.offsets)[lattice.reading[spans]] != end - start
-        for row in np.flatnonzero(involved | (not tokens.typeface.ordinary)).tolist():
+
+        def count_within(code_points: Sequence[int]) -> Array:
+            places = np.flatnonzero(np.isin(tokens.code_points, code_points))
+            counts: Array = np.searchsorted(places, end) - np.searchsorted(places, start)
+            return counts
+
+        merged = lattice.kind[lattice.reading[spans]] == Kind.MERGE
+        written = end - start - merged * count_within([ord(" ")])
+        involved = self.packed_reads.lengths[lattice.reading[spans]] != written
+        involved |= count_within(SPECIAL_CODE_POINTS) > 0
+        if not tokens.typeface.ordinary:
+            involved |= where_true(tokens.typeface.may_alter, replacements)
+        for row in np.flatnonzero(involved).tolist():
             replacements[row] = self.typeset(spans[row], replacements[row])
         return replacements
 
@@ -106,21 +115,20 @@ class Book:
     @cached_property
     def cyrillic_reads(self) -> Array:
         """By reading: whether most of it is Cyrillic."""
-        chars, offsets = self.packed_reads
-        cyrillic: Array = 2 * sum_within(chars >> 8 == 4, offsets) > np.diff(offsets)
+        reads = self.packed_reads
+        cyrillic: Array = 2 * reads.count_where(is_cyrillic(reads.chars)) > reads.lengths
         return cyrillic
 
     @cached_property
     def old_spelling(self) -> float:
         """The share of words that the dictionaries have only in another spelling."""
-        old = (self.glossary["variants"][self.form] >= len(JOINTS)).any(axis=1) & self.sound
+        old = self.glossary["old"][self.form] & self.sound
         return float(self.tokens.counts @ old / max(1, len(self.tokens)))
 
     @cached_property
     def two_scripts(self) -> bool:
-        return (
-            len({language.alphabet[:1] >= "\u0400" for language in self.knowledge.dictionaries}) > 1
-        )
+        alphabets = pack([language.alphabet for language in self.knowledge.dictionaries])
+        return len(np.unique(is_cyrillic(alphabets.initials))) > 1
 
     @cached_property
     def local_share(self) -> float:
@@ -138,8 +146,8 @@ class Book:
         costs = -np.log(share + 1e-20)[glossary["key"]]
         useful = (costs < glossary["cost"] - 3) & (counts[glossary["key"]] > 0.3)
         useful &= (2 * glossary["letters"] > glossary["length"]) & (glossary["length"] < 40)
-        spelled = list(glossary.keys)
+
         chosen, row = np.unique(glossary["key"][useful], return_index=True)
-        words = [spelled[key] for key in chosen.tolist()]
+        words = picked(glossary.keys.strings, chosen)
         own = build(words, costs[useful][row], np.full(len(words), LOWER, np.uint8))
-        return Network.of([*self.knowledge.automata, own])
+        return self.knowledge.network.extended(own)

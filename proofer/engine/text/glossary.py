@@ -2,42 +2,41 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
-from proofer.engine.arrays import Array, sum_within
+from proofer.engine.arrays import Array
 from proofer.engine.candidates.beam import Beam
 from proofer.engine.candidates.calibration import Calibration
 from proofer.engine.candidates.channel import Symbols
 from proofer.engine.candidates.characters import CharacterModel, commonest_letters
-from proofer.engine.candidates.network import Place, exact_moves
-from proofer.engine.candidates.walk import MOST_VARIANTS, walk
-from proofer.engine.context.ngrams import ending, hashes
+from proofer.engine.candidates.moves import exact_moves
+from proofer.engine.candidates.network import CURATED
+from proofer.engine.candidates.variants import JOINTS, Place, occurrences
+from proofer.engine.candidates.walk import walk
+from proofer.engine.context.ngrams import endings, hashes
 from proofer.engine.knowledge import Knowledge
-from proofer.engine.languages import ADDED, CAPITAL, COUNTED, LOWER, SUSPECT
-from proofer.engine.strings import pack
-from proofer.engine.text.tokens import Tokens, is_number
+from proofer.engine.languages import SUSPECT
+from proofer.engine.strings import (
+    Numbering,
+    Packed,
+    is_cyrillic,
+    pack,
+    picked,
+    where_char,
+    where_true,
+)
+from proofer.engine.text.tokens import Tokens, is_number, preceding
 
 UNLISTED = 60.0  # the cost of a word that no dictionary explains
-CURATED = LOWER | CAPITAL | ADDED
-
-_TAGS = np.arange(256)
-TAG_COSTS = np.select([_TAGS & CURATED > 0, _TAGS & SUSPECT > 0, _TAGS == COUNTED], [0, 5, 1.5])
-"""Frequency lists are polluted with OCR errors, so a word that only they have is discounted."""
 
 _PARSE = Beam(width=8, spread=14, results=1)
 _SAMPLE_SIZE = 30_000
 _USUAL_SPELLING = 1.5  # in nats: used in more than a fifth of the words that could have it
-_OCCURRENCES: dict[Place, Callable[[Array, str], Array]] = {
-    Place.ANYWHERE: np.strings.count,
-    Place.START: np.strings.startswith,
-    Place.END: np.strings.endswith,
-}
-_NAME_PREFIX = re.compile(r"^(?:Ma?c|Fitz|De|Van|La|Le)(?=[A-Z])")
+_PREFIXED_NAME = re.compile(r"(?:Ma?c|Fitz|De|Van|La|Le)[A-Z]")
 
 
 class Case(IntEnum):
@@ -48,42 +47,34 @@ class Case(IntEnum):
     NONE = 4
 
 
-def case_of(form: str) -> Case:
-    if form.islower():
-        return Case.SMALL
-    if form.istitle():
-        return Case.TITLE
-    if form.isupper():
-        return Case.CAPITALS
-    if form == form.lower():
-        return Case.NONE
-    parts = re.split(r"\W+", _NAME_PREFIX.sub("", form))
-    if all(part[1:] == part[1:].lower() or part.isupper() for part in parts):
-        return Case.SMALL if form[0].islower() else Case.TITLE
-    return Case.IRREGULAR
-
-
-_FORM = np.dtype(
-    [
-        ("key", np.int64),  # shared by forms that differ only in case
-        ("hash", np.int64),
-        ("ending", np.int64),
-        ("case", np.int8),
-        ("length", np.int16),
-        ("letters", np.int16),
-        ("digits", np.int16),
-        ("cyrillic", np.int16),
-        ("number", np.bool_),
-        ("cost", np.float32),  # in its dictionary, before the variants and the dictionary's share
-        ("source", np.int8),
-        ("tags", np.uint8),
-        ("variants", np.int16, MOST_VARIANTS),
-        ("shape_cost", np.float32),  # under the character model of trusted words
-        ("taught", np.float32),
-        ("taught_small", np.float32),  # inside a sentence
-        ("taught_title", np.float32),
-    ]
-)
+def cases_of(forms: Sequence[str]) -> Array:
+    """Each part of a form may have its own case, as in `anti-Semitic`, and so may `McKay`."""
+    packed = pack(forms)
+    upper, lower, wordy = (
+        where_char(test, packed.chars) for test in (str.isupper, str.islower, str.isalnum)
+    )
+    inside = wordy & preceding(wordy)
+    inside[packed.offsets[:-1][packed.lengths > 0]] = False
+    part = np.cumsum(~inside)
+    mixed = upper & inside & (np.bincount(part, lower) > 0)[part]
+    capitals, smalls, irregular = (packed.count_where(chars) for chars in (upper, lower, mixed))
+    for row in np.flatnonzero(irregular == 1).tolist():
+        irregular[row] = _PREFIXED_NAME.match(forms[row]) is None
+    begins_small, plain_title = (
+        where_char(str.islower, packed.initials),
+        packed.count_where(upper & inside) == 0,
+    )
+    return np.select(
+        [
+            capitals + smalls == 0,
+            capitals == 0,
+            (smalls == 0) & ~plain_title,
+            irregular > 0,
+            begins_small,
+        ],
+        [Case.NONE, Case.SMALL, Case.CAPITALS, Case.IRREGULAR, Case.SMALL],
+        Case.TITLE,
+    ).astype(np.int8)
 
 
 class Glossary:
@@ -92,87 +83,111 @@ class Glossary:
     def __init__(self, knowledge: Knowledge, tokens: Tokens, added: Sequence[str] = ()) -> None:
         self.knowledge = knowledge
         self.taught = knowledge.corpus.words + Counter(word.lower() for word in added)
-        self.forms: dict[str, int] = {}
-        self.keys: dict[str, int] = {}
-        self.rows = np.zeros(0, _FORM)
+        self.forms, self.keys = Numbering(), Numbering()  # a key is a form in lower case
+        self._columns: dict[str, Array] = {}
+        self._lowered = pack([])
 
         alphabets = "".join(language.alphabet for language in knowledge.dictionaries)
         printed = "".join(variant.printed for variant in knowledge.variants)
         met = [char for char, _ in Counter("".join([*tokens.words, *self.taught])).most_common()]
         chars = (char + char.upper() + char.lower() for char in chain(printed, alphabets, met))
-        edges = map(chr, np.unique(tokens.code_points[tokens.code_points > 32]))
+        edges = map(chr, 33 + np.flatnonzero(np.bincount(tokens.code_points)[33:]))
         self.symbols = Symbols(chain("".join(chars), edges))
 
         samples = (language.sample[:_SAMPLE_SIZE] for language in knowledge.languages)
         trusted = list(dict.fromkeys(chain(*(map(str.lower, s) for s in samples), self.taught)))
         own = [word.lower() for word in tokens.words]
         self.shapes = CharacterModel(commonest_letters(trusted[:2000] + own + list(self.taught)))
-        taught = np.fromiter(map(self.taught.__contains__, trusted), np.bool_, len(trusted))
+        taught = where_true(self.taught.__contains__, trusted)
         self.shapes.learn(pack(trusted), np.where(taught, 2, 1 / (1 + len(self.taught) / 2000)))
 
         self.variant_costs = np.array([_usual_cost(*variant) for variant in knowledge.variants])
         self.source_costs = np.array(
             [0.0] * max(1, len(knowledge.languages)) + [4] * len(knowledge.guests)
         )
-        self._exact = exact_moves(self.symbols, knowledge.variants, self.variant_costs)
+        self._exact = exact_moves(
+            knowledge.network,
+            self.symbols,
+            knowledge.variants,
+            self.variant_costs,
+            self.source_costs,
+        )
         self.add([""])
 
+    def __len__(self) -> int:
+        return len(self.forms)
+
     def __getitem__(self, column: str) -> Array:
-        return self.rows[column]
+        """One of the columns that `_describe` names."""
+        return self._columns[column]
+
+    def columns_of(self, rows: Array) -> dict[str, Array]:
+        return {name: column[rows] for name, column in self._columns.items()}
 
     def add(self, forms: Sequence[str]) -> Array:
         """The row of each form."""
-        if new := [form for form in dict.fromkeys(forms) if form not in self.forms]:
-            self.forms.update(zip(new, range(len(self.forms), 1 << 62), strict=False))
-            self.rows = np.concatenate([self.rows, self._describe(new)])
-        return np.fromiter(map(self.forms.__getitem__, forms), np.int64, len(forms))
-
-    def _describe(self, forms: list[str]) -> Array:
-        rows = np.zeros(len(forms), _FORM)
-        keys = [form.lower() for form in forms]
-        packed = pack(keys)
-        rows["key"] = [self.keys.setdefault(key, len(self.keys)) for key in keys]
-        rows["length"] = np.minimum(np.diff(packed.offsets), 999)
-        rows["hash"] = hashes(keys) * (rows["length"] > 0)
-        rows["ending"] = hashes(map(ending, forms)) * (rows["length"] > 0)
-        rows["case"] = [case_of(form) for form in forms]
-        chars = packed.chars.view("<U1")
-        for name, belongs in {
-            "letters": np.strings.isalpha(chars),
-            "digits": np.strings.isdigit(chars),
-            "cyrillic": packed.chars >> 8 == 4,
-        }.items():
-            rows[name] = sum_within(belongs, packed.offsets)
-        for row in np.flatnonzero(rows["digits"]).tolist():
-            rows["number"][row] = is_number(forms[row])
-        rows["shape_cost"] = self.shapes.cost(packed)
-
-        limits = np.full(len(forms), UNLISTED - 10)
-        network = self.knowledge.network
-        found, _ = walk(network, self.source_costs, TAG_COSTS, self._exact, packed, limits, _PARSE)
-        rows["cost"], rows["variants"] = UNLISTED, -1
-        rows["cost"][found["word"]] = (
-            found["cost"]
-            - self.source_costs[found["source"]]
-            - np.append(self.variant_costs, 0)[found["variants"]].sum(axis=1)
-        )
-        for name in ("source", "tags", "variants"):
-            rows[name][found["word"]] = found[name]
-
-        if self.taught:
-            rows["taught"] = [self.taught.get(key, 0) for key in keys]
-            inner = self.knowledge.corpus.inner_forms
-            for row in np.flatnonzero(rows["taught"]).tolist():
-                rows["taught_small"][row] = inner.get(keys[row], 0)
-                rows["taught_title"][row] = inner.get(keys[row].capitalize(), 0)
+        known = len(self)
+        rows = self.forms.numbers(forms)
+        if new := self.forms.strings[known:]:
+            for name, column in self._describe(new).items():
+                self._columns[name] = np.concatenate([self._columns.get(name, column[:0]), column])
         return rows
+
+    def _describe(self, forms: list[str]) -> dict[str, Array]:
+        keys = list(map(str.lower, forms))
+        packed = pack(keys)
+        self._lowered = self._lowered.followed_by(packed)
+        length, chars = np.minimum(packed.lengths, 999), packed.chars
+        digits = packed.count_where(where_char(str.isdigit, chars))
+        number = digits > 0
+        number[number] = where_true(is_number, picked(forms, np.flatnonzero(number)))
+        return {
+            "key": self.keys.numbers(keys),
+            "hash": hashes(keys) * (length > 0),
+            "ending": endings(forms) * (length > 0),
+            "case": cases_of(forms),
+            "length": length,
+            "letters": packed.count_where(where_char(str.isalpha, chars)),
+            "digits": digits,
+            "cyrillic": packed.count_where(is_cyrillic(packed.chars)),
+            "number": number,
+            "shape_cost": self.shapes.cost(packed),  # under the character model of trusted words
+            **self._parse(packed),
+            **self._count_taught(keys),
+        }
+
+    def _parse(self, keys: Packed) -> dict[str, Array]:
+        """How the dictionaries explain each key. The cost leaves out its variants and source."""
+        size = len(keys.lengths)
+        limits, network = np.full(size, UNLISTED - 10), self.knowledge.network
+        found, _ = walk(network, self._exact, keys, limits, _PARSE)
+        found["cost"] -= self.source_costs[found["source"]]
+        found["cost"] -= np.append(self.variant_costs, 0)[found["variants"]].sum(axis=1)
+        columns = {}
+        for name, default in {"cost": UNLISTED, "source": 0, "tags": 0, "variants": -1}.items():
+            columns[name] = np.full_like(found[name], default, shape=(size, *found[name].shape[1:]))
+            columns[name][found["word"]] = found[name]
+        joins = [variant.place >= Place.JOINT for variant in self.knowledge.variants]
+        joints = np.array([*joins, False])[columns["variants"]].sum(axis=1)
+        columns["parts"] = (columns["cost"] < UNLISTED) + joints  # dictionary words in it
+        columns["old"] = columns["variants"].max(axis=1) >= len(JOINTS)  # in an old spelling
+        return columns
+
+    def _count_taught(self, keys: list[str]) -> dict[str, Array]:
+        """Each key's occurrences in trusted text: all, and by case those inside a sentence."""
+        taught, small, title = np.zeros((3, len(keys)), np.float32)
+        if self.taught:
+            taught[:] = list(map(self.taught.get, keys, repeat(0)))
+        inner = self.knowledge.corpus.inner_forms
+        for row in np.flatnonzero(taught).tolist():
+            small[row], title[row] = inner.get(keys[row], 0), inner.get(keys[row].capitalize(), 0)
+        return {"taught": taught, "taught_small": small, "taught_title": title}
 
     def analysed(self, forms: Array, wanted: Array) -> Array:
         """The analysers' verdicts on the `wanted` forms. Being slow, they skip sound ones."""
         asked = np.unique(forms[wanted & ~self.sound()[forms]])
-        spelled = list(self.forms)
-        verdicts = np.zeros(len(self.rows))
-        verdicts[asked] = self.knowledge.accepts([spelled[form] for form in asked.tolist()])
+        verdicts = np.zeros(len(self))
+        verdicts[asked] = self.knowledge.accepts(picked(self.forms.strings, asked))
         return verdicts[forms]
 
     def listed_costs(self, calibration: Calibration) -> Array:
@@ -183,29 +198,22 @@ class Glossary:
             + np.append(calibration.variant_costs, 0)[self["variants"]].sum(axis=1)
         )
         # Where an old spelling is the rule, the modern one is the surprise.
-        keys = cache(lambda: np.array(list(self.keys), np.dtypes.StringDType())[self["key"]])
+
         for (modern, printed, place), cost in zip(
             self.knowledge.variants, calibration.variant_costs, strict=True
         ):
-            if cost < _USUAL_SPELLING and place in _OCCURRENCES and modern not in printed:
+            if cost < _USUAL_SPELLING and place < Place.JOINT and modern not in printed:
                 surprise = -np.log1p(-min(np.exp(-cost), 0.97))
-                costs += surprise * _OCCURRENCES[place](keys(), modern)
+                costs += surprise * occurrences(self._lowered, modern, place)
         costs = np.where(self["number"], 5 + 1.5 * self["length"], costs)
         return np.where(self["letters"] + self["digits"] == 0, 1 + 7 * self["length"], costs)
-
-    def parts(self) -> Array:
-        """How many dictionary words each form is made of."""
-        joins = [variant.place >= Place.JOINT for variant in self.knowledge.variants]
-        joints = np.array([*joins, False])[self["variants"]].sum(axis=1)
-        parts: Array = (self["cost"] < UNLISTED) + joints
-        return parts
 
     def sound(self) -> Array:
         """Which forms give no reason for doubt by themselves."""
         tags, cost = self["tags"], self["cost"]
         listed = (tags & CURATED > 0) | ((tags & SUSPECT == 0) & (cost < 14))
         short_and_rare = (self["length"] <= 2) & (cost > 9.5) & (self["taught"] < 3)
-        whole = (listed & (self.parts() == 1)) | (self["taught"] > 0)
+        whole = (listed & (self["parts"] == 1)) | (self["taught"] > 0)
         sound: Array = self["number"] | (whole & ~short_and_rare & (self["case"] < Case.IRREGULAR))
         return sound
 

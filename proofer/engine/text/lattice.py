@@ -1,7 +1,7 @@
 """The spans that a correction may replace. They overlap; the decoder chooses among them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import product
@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.engine.arrays import Array
+from proofer.engine.automata.automaton import build, look_up_spans
+from proofer.engine.strings import numbered, pack, picked
 from proofer.engine.text.glossary import Case, Glossary
-from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following, numbered
+from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following
 from proofer.engine.text.typesetting import plain
 
 MOST_TOKENS = 32  # in one span: a word in spaced letters
@@ -58,10 +60,10 @@ def lattice_of(
     finder = _Finder(tokens, glossary)
     joins, hyphenless = finder.line_joins()
     by_kind = {
-        Kind.WIDE: list(finder.wide()),
-        Kind.MERGE: list(finder.merges([run for run in disputed if run[1] > 1])),
+        Kind.WIDE: finder.wide(),
+        Kind.MERGE: finder.merges([run for run in disputed if run[1] > 1]),
         Kind.LINE_JOIN: joins,
-        Kind.MARK: list(finder.marks()),
+        Kind.MARK: finder.marks(),
     }
     reads, kinds = list(tokens.words), [Kind.TOKEN] * len(tokens.words)
     every = np.arange(len(tokens))
@@ -79,36 +81,41 @@ def lattice_of(
 
 class _Finder:
     def __init__(self, tokens: Tokens, glossary: Glossary) -> None:
-        self.tokens, self.knowledge = tokens, glossary.knowledge
+        self.tokens = tokens
         forms = glossary.add(tokens.words)
-        self.form = glossary.rows[forms][tokens.word]
+        self.form = glossary.columns_of(forms[tokens.word])
         familiar = tokens.counts >= 3 + len(tokens) // 5000
         self.sound = (glossary.sound()[forms] | (familiar & (not glossary.knowledge.languages)))[
             tokens.word
         ]
-        self.words = np.array([word.lower() for word in tokens.words], object)[tokens.word]
-        self.repeated = {word.lower() for word in np.array(tokens.words, object)[tokens.counts > 1]}
+        lowered, knowledge = list(map(str.lower, tokens.words)), glossary.knowledge
+        self.unspaced = pack(lowered).take(tokens.word)
+        met = [*picked(lowered, np.flatnonzero(tokens.counts > 1)), *knowledge.corpus.words]
+        self.word_lists = [build(met), *(language.words for language in knowledge.languages)]
         self.gap = following(tokens.start) - tokens.end
         self.linked = (following(tokens.document, -1) == tokens.document) & (self.gap <= 4)
 
-    def _spans(self, firsts: Array, size: int, starts: Array, ends: Array) -> Iterator[Span]:
-        for first, start, end in zip(firsts.tolist(), starts.tolist(), ends.tolist(), strict=True):
-            yield Span(first, size, start, end, plain(self.tokens.text[start:end]))
+    def _spans(self, firsts: Array, sizes: Array | int, starts: Array, ends: Array) -> list[Span]:
+        places = np.column_stack(np.broadcast_arrays(firsts, sizes, starts, ends)).tolist()
+        text = self.tokens.text
+        return [
+            Span(first, size, start, end, plain(text[start:end]))
+            for first, size, start, end in places
+        ]
 
     def _make_a_word(self, firsts: Array, size: int) -> Array:
-        joined = sum((self.words[firsts + step] for step in range(1, size)), self.words[firsts])
-        distinct, place = numbered(joined.tolist())
-        repeated = np.array([word in self.repeated for word in distinct], np.bool_)
-        listed: Array = (self.knowledge.lists(distinct) | repeated)[place]
+        chars, offsets = self.unspaced
+        spans = chars, offsets[firsts], offsets[firsts + size]
+        listed: Array = np.any([look_up_spans(words, *spans)[1] for words in self.word_lists], 0)
         return listed
 
-    def wide(self) -> Iterator[Span]:
+    def wide(self) -> list[Span]:
         tokens = self.tokens
         wider = (tokens.wide_start < tokens.start) | (tokens.wide_end > tokens.end)
         chosen = np.flatnonzero(wider & ((tokens.oddness > 0) | ~self.sound) & ~tokens.broken)
         return self._spans(chosen, 1, tokens.wide_start[chosen], tokens.wide_end[chosen])
 
-    def marks(self) -> Iterator[Span]:
+    def marks(self) -> list[Span]:
         tokens, case = self.tokens, self.form["case"]
         bare = self.sound & (tokens.chunk_end == tokens.end + 1) & (self.form["letters"] > 3)
         next_case = following(np.where(self.sound, case, Case.NONE), Case.NONE)
@@ -118,7 +125,7 @@ class _Finder:
         chosen = np.flatnonzero(bare & self.linked & (self.gap == 2) & (stop | comma))
         return self._spans(chosen, 1, tokens.start[chosen], tokens.end[chosen] + 1)
 
-    def merges(self, disputed: Sequence[tuple[int, int]]) -> Iterator[Span]:
+    def merges(self, disputed: Sequence[tuple[int, int]]) -> list[Span]:
         tokens, length, odd = self.tokens, self.form["length"], ~self.sound
         unbroken = ~tokens.broken & ~following(tokens.broken)
         in_line = self.linked & (tokens.lines_after == 0)
@@ -152,9 +159,9 @@ class _Finder:
         runs |= {
             (first, size) for first, size in disputed if in_line[first : first + size - 1].all()
         }
-        for first, size in sorted(runs):
-            start, end = int(tokens.start[first]), int(tokens.end[first + size - 1])
-            yield Span(first, size, start, end, plain(tokens.text[start:end]).replace(" ", ""))
+        firsts, sizes = np.array(sorted(runs), np.int64).reshape(-1, 2).T
+        spans = self._spans(firsts, sizes, tokens.start[firsts], tokens.end[firsts + sizes - 1])
+        return [Span(*span[:4], span.read.replace(" ", "")) for span in spans]
 
     def line_joins(self) -> tuple[list[Span], bool]:
         tokens, odd = self.tokens, ~self.sound

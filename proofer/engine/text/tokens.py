@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.engine.arrays import Array
+from proofer.engine.strings import numbered, where_true
 from proofer.engine.text.typesetting import BREAK, HYPHENS, LETTER, MARKS, Typeface, plain
 
 LONGEST_WORD = 48
@@ -32,7 +33,7 @@ class Shape(NamedTuple):
     start: int
     end: int
     word: str  # in plain form
-    mark: str  # the last punctuation after the word that a sentence would notice
+    mark: int  # the last punctuation after the word that a sentence would notice
     wide_start: int  # the word with those marks beside it that may be misread letters
     wide_end: int
     oddness: int  # how many of them no ordinary text would have
@@ -41,7 +42,7 @@ class Shape(NamedTuple):
 
 def _shape(chunk: str) -> Shape:
     if chunk.isalpha():
-        return Shape(0, len(chunk), plain(chunk), "", 0, len(chunk), 0, False)
+        return Shape(0, len(chunk), plain(chunk), 0, 0, len(chunk), 0, False)
     core = _CORE.search(chunk)
     start, end = core.span() if core else (0, len(chunk))
     edges = chunk[:start] + chunk[end:] if core else chunk
@@ -49,7 +50,7 @@ def _shape(chunk: str) -> Shape:
         start,
         end,
         plain(chunk[start:end]),
-        next((char for char in reversed(chunk[end:]) if char in ".,;:!?-"), ""),
+        next((ord(char) for char in reversed(chunk[end:]) if char in ".,;:!?-"), 0),
         min(start, len(chunk) - len(chunk.lstrip(_OPENING))),
         max(end, len(chunk.rstrip(_CLOSING))),
         sum(char not in _ORDINARY for char in edges) if core or not {*chunk} <= _SIGNS else 0,
@@ -71,12 +72,6 @@ def words_of(text: str) -> str:
 def is_number(word: str) -> bool:
     """Numbers, dates, prices and ordinals: no dictionary can tell that one is wrong."""
     return word[:1].isdigit() and _NUMBER.fullmatch(word) is not None
-
-
-def numbered(strings: Sequence[str]) -> tuple[list[str], Array]:
-    """The distinct strings in order of appearance, and each string's place among them."""
-    places = {string: place for place, string in enumerate(dict.fromkeys(strings))}
-    return list(places), np.fromiter(map(places.__getitem__, strings), np.int64, len(strings))
 
 
 @dataclass(frozen=True)
@@ -104,11 +99,11 @@ class Tokens:
         bounds = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
         chunk_start, chunk_end = bounds[:-1:2], bounds[1::2]
         chunks, chunk = numbered(parts[1::2])
-        shapes = [_shape(chunk) for chunk in chunks]
-        words, word = numbered([shape.word for shape in shapes])
+        shapes = dict(zip(Shape._fields, zip(*map(_shape, chunks), strict=True), strict=False))
+        words, word = numbered(shapes.get("word", ()))
 
         def column(name: str) -> Array:
-            return np.array([getattr(shape, name) for shape in shapes], np.int64)[chunk]
+            return np.array(shapes.get(name, ()), np.int64)[chunk]
 
         return cls(
             text,
@@ -121,7 +116,7 @@ class Tokens:
             chunk_end,
             chunk_start + column("wide_start"),
             chunk_start + column("wide_end"),
-            np.array([ord(shape.mark or "\0") for shape in shapes], np.int64)[chunk],
+            column("mark"),
             column("oddness"),
             column("broken") > 0,
         )
@@ -169,10 +164,8 @@ class Tokens:
     def in_heading(self) -> Array:
         """Which tokens stand in a short line whose longer words all have capitals."""
         line = np.cumsum(preceding(self.lines_after > 0))
-        long = np.array([len(word) > 3 and word.isalpha() for word in self.words], np.bool_)[
-            self.word
-        ]
-        capital = np.array([word[:1].isupper() for word in self.words], np.bool_)[self.word]
+        long = where_true(lambda word: len(word) > 3 and word.isalpha(), self.words)[self.word]
+        capital = where_true(lambda word: word[:1].isupper(), self.words)[self.word]
         small, titled = (np.bincount(line, long & case) for case in (~capital, capital))
         heading: Array = ((small == 0) & (titled >= 2) & (np.bincount(line) <= 10))[line]
         return heading

@@ -58,6 +58,10 @@ class Typeface:
         """Whether new letters can be written in their plain forms."""
         return not (self.long_s or self.small_e or self.decomposed) and self.apostrophe == "'"
 
+    def may_alter(self, word: str) -> bool:
+        accented = (self.small_e or self.decomposed) and not word.isascii()
+        return accented or (self.long_s and "s" in word) or (self.apostrophe != "'" and "'" in word)
+
     def set(self, original: str, corrected: str) -> str:
         """The plain form `corrected`, written as a replacement for `original`."""
         if gap := BREAK.search(original):
@@ -65,9 +69,7 @@ class Typeface:
                 original[: gap.start()], gap[0], original[gap.end() :], corrected
             )
         read = plain(original)
-        if read == original and (
-            self.ordinary or (corrected.isalpha() and corrected.isascii() and not self.long_s)
-        ):
+        if read == original and not self.may_alter(corrected):
             return corrected
         pieces = [self._written(corrected, place) for place in range(len(corrected))]
         landing = {
