@@ -55,6 +55,16 @@ def test_a_mistyped_command_is_named_unless_it_is_a_file(tmp_path, monkeypatch):
     assert "the file is empty" in run("corect").output
 
 
+def test_help_is_a_word_for_the_option():
+    assert run("help").output == run("--help").output
+    assert run("help", "align").output == run("align", "--help").output
+
+
+@pytest.mark.parametrize("option", ["evaluate --threshold", "dictionary crawl --megabytes"])
+def test_nan_is_in_no_range(option):
+    assert "nan is not a number" in run(*option.split(), "nan").stderr
+
+
 def test_json_is_readable_and_holds_no_controls(capsysbinary):
     report = {"ять": "\x1b[2J\x9b\udcff"}
     print_json(report)

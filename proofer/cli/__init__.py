@@ -54,6 +54,8 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] == ["help"] and not os.path.lexists("help"):
+            args = [*args[1:2], "--help"]
         names_command = args and args[0] in {*COMMANDS, "-h", "--help", "--version"}
         if not names_command and (args or not ctx.resilient_parsing):
             if args and not ctx.resilient_parsing:

@@ -209,11 +209,9 @@ def export(language: str | None, store: Path | None, out: Path, limit: int, repl
     help="Prefer pages on this text's topic. By default the project's, or the first page's.",
 )
 @click.option("--pages", type=click.IntRange(1), default=100, help="Pages to try at most.")
-@click.option("--megabytes", type=click.FloatRange(0.001, 100), default=20, help="To download.")
-@click.option("--seconds", type=click.FloatRange(0.1, 86_400), default=180, help="To take at most.")
-@click.option(
-    "--delay", type=click.FloatRange(0, 3600), default=1, help="Seconds between requests."
-)
+@click.option("--megabytes", type=options.Number(0.001, 100), default=20, help="To download.")
+@click.option("--seconds", type=options.Number(0.1, 86_400), default=180, help="To take at most.")
+@click.option("--delay", type=options.Number(0, 3600), default=1, help="Seconds between requests.")
 @name
 @replace
 def crawl(

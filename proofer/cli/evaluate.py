@@ -1,6 +1,5 @@
 """`proofer evaluate`: the report's evaluation tool."""
 
-import math
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +18,7 @@ def _weights(
     weights = {}
     for each in given:
         name, _, value = each.partition("=")
-        weight = click.FloatRange(0)(value or "1", param, ctx)
-        if not math.isfinite(weight):
-            raise click.BadParameter(f"{value} is not a number.")
-        weights[score_name(name)] = weight
+        weights[score_name(name)] = options.Number(0)(value or "1", param, ctx)
     return weights
 
 
@@ -36,7 +32,7 @@ def _weights(
 )
 @click.option(
     "--threshold",
-    type=click.FloatRange(0, 1),
+    type=options.Number(0, 1),
     help="Apply the best candidate from this combined score up.",
 )
 @click.option(

@@ -1,9 +1,10 @@
 """Arguments and options that several commands share, and what they make of them."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +15,17 @@ if TYPE_CHECKING:
 
 # Existence is checked where a path is used, so that the library gives the same messages.
 PATH = click.Path(path_type=Path)
+
+
+class Number(click.FloatRange):
+    """A range that also refuses `nan`, which compares as inside every range, and `inf`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
+
 
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
 language = click.option(

@@ -1,8 +1,8 @@
 """Reading many files together: a book, a second engine's reading, or texts with ground truth."""
 
-import glob
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,13 +97,23 @@ def read_pair(path: Path, encoding: str | None = None) -> Pair | None:
 
 def _versions(path: Path) -> list[Path]:
     """The text files beside `path` that belong to the same page."""
-    stem = page_stem(path.name)
-    namesakes = sorted(path.parent.glob(f"{glob.escape(stem)}.*"))
-    return [other for other in namesakes if page_stem(other.name) == stem and not is_image(other)]
+    if not path.parent.is_dir():
+        return []
+    pages = _by_page(path.parent.absolute(), path.parent.stat().st_mtime_ns)
+    return pages.get(page_stem(path.name), [])
+
+
+@lru_cache(maxsize=4)
+def _by_page(folder: Path, modified: int) -> dict[str, list[Path]]:
+    """Kept until the folder changes, since listing it for each of its pages is quadratic."""
+    pages: dict[str, list[Path]] = {}
+    for path in sorted(folder.glob("*.*")):
+        if not is_image(path):
+            pages.setdefault(page_stem(path.name), []).append(path)
+    return pages
 
 
 def _version(path: Path, kind: str) -> Path | None:
-    # Asked by name, since listing a folder of line files for each of them is quadratic.
     suffixes = dict.fromkeys([".txt", ".TXT", path.suffix])
     names = (f"{page_stem(path.name)}.{r}{s}" for s in suffixes for r in (kind, kind.upper()))
     files = map(path.with_name, names)

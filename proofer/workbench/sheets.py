@@ -55,7 +55,8 @@ def _sheets_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[She
                 document = Document(file, pair.ocr)
             yield Sheet(name, document, pair.truth, () if pair.second is None else (pair.second,))
         elif path.is_dir():
-            warn(f"{file} is left out: it has no ground truth beside it.")
+            missing = "OCR" if role(file) == "gt" else "ground truth"
+            warn(f"{file} is left out: it has no {missing} beside it.")
 
 
 def _read(file: Path, encoding: str | None) -> Document:

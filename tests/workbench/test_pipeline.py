@@ -51,6 +51,7 @@ def test_folders_pair_by_name_and_say_what_is_left_out(write, tmp_path):
     assert [(r.get("wOCR"), r.get("wOrig")) for r in parsed(result.stdout)] == [("ocr", "tru")]
     assert "2.txt is left out" in result.stderr
     assert "3.gt.txt is left out" in result.stderr
+    assert "it has no OCR" in CliRunner().invoke(main, ["align", str(tmp_path / "truth")]).stderr
 
 
 @pytest.mark.parametrize("nothing", ["", "\ufeff", " \n\f"])
