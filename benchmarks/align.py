@@ -1,13 +1,11 @@
 """Time `proofer align` as a whole process, at two sizes: python -m benchmarks.align"""
 
-import subprocess
-import sys
 import tempfile
-import time
 from itertools import cycle
 from pathlib import Path
 
 from benchmarks import corpus
+from benchmarks.timing import PROOFER, run
 
 SETS = ("en-bln600", "de-nzz", "en-mibio", "bg-icdar19", "fi-natlib")
 DROPPED_EVERY = 25
@@ -33,10 +31,7 @@ def main() -> None:
         for words in (100_000, 200_000):
             for path, text in zip(paths, book(words), strict=True):
                 path.write_text(text, "utf-8")
-            started = time.perf_counter()
-            command = [sys.executable, "-m", "proofer", "align", *map(str, paths)]
-            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-            print(f"| {words:,} | {time.perf_counter() - started:.1f} |")
+            print(f"| {words:,} | {run([*PROOFER, 'align', *paths]).seconds:.1f} |")
 
 
 if __name__ == "__main__":

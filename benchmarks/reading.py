@@ -1,11 +1,10 @@
 """How fast each format is read and written back: python -m benchmarks.reading"""
 
 import re
-import time
-from collections.abc import Callable
 from functools import partial
 
 from benchmarks.rendered import CORPUS
+from benchmarks.timing import fastest
 from proofer import formats
 from proofer.document import Edit
 
@@ -19,15 +18,6 @@ SAMPLES = {
 }
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(7):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
 def main() -> None:
     print("| Format | Read, MB/s | Read, words/s | Written, words/s |\n|---|--:|--:|--:|")
     for name, sample in SAMPLES.items():
@@ -35,8 +25,8 @@ def main() -> None:
         document = formats.read(path)
         words = list(re.finditer(r"\S+", document.text))
         edits = [Edit(*word.span(), "mended") for word in words[::20]]
-        read = cpu_seconds(partial(formats.read, path))
-        written = cpu_seconds(partial(formats.write, document, edits))
+        read = fastest(partial(formats.read, path), 7)
+        written = fastest(partial(formats.write, document, edits), 7)
         rates = (f"{round(len(words) / seconds, -2):,.0f}" for seconds in (read, written))
         print(f"| {name} | {len(document.source) / read / 1e6:.1f} | {' | '.join(rates)} |")
 

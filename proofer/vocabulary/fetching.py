@@ -1,4 +1,4 @@
-"""Polite and bounded requests. No other code in proofer reads the web."""
+"""Polite and bounded requests."""
 
 import time
 from concurrent.futures import Future
