@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -17,8 +18,9 @@ from proofer.project.items import Span
 from proofer.project.rows import Places
 from proofer.project.store import Store
 
-_WORD = r"\S+(?:(?<=\w[-¬⸗\u00ad])\s+\S+)?"  # with its second half, if it is broken
-PASSAGE = re.compile(rf"{_WORD}(?:[^\S\n]+{_WORD}){{0,13}}")
+WORD = re.compile(r"[\w\u0300-\u036f\u00ad]+(?:['’-][\w\u0300-\u036f]+)*|[^\w\s]+")
+_TOKEN = r"\S+(?:(?<=\w[-¬⸗\u00ad])\s+\S+)?"  # with its second half, if it is broken
+PASSAGE = re.compile(rf"{_TOKEN}(?:[^\S\n]+{_TOKEN}){{0,13}}")
 
 
 class Book:
@@ -37,8 +39,8 @@ class Book:
 
     def position(self, document: int | os.PathLike[str] | str) -> int:
         """Of a document given by its position, path or name."""
-        if isinstance(document, int):
-            found = document if 0 <= document < len(self.documents) else None
+        if isinstance(document, int | np.integer):
+            found = int(document) if 0 <= document < len(self.documents) else None
         else:
             found = self._positions.get(str(document))
             if found is None:
@@ -62,6 +64,14 @@ class Book:
     @cached_property
     def word_count(self) -> int:
         return sum(len(document.text.split()) for document in self.documents)
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        """The distinct words and marks, commonest first."""
+        counts: Counter[str] = Counter()
+        for document in self.documents:
+            counts.update(WORD.findall(document.text))
+        return [word for word, _ in counts.most_common()]
 
     @cached_property
     def passages(self) -> Places:

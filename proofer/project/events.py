@@ -15,7 +15,6 @@ class Kind(StrEnum):
     READ = "read"
     SAMPLE = "sample"
     DEFERRAL = "deferral"
-    FLAG = "flag"
     NOTE = "note"
     TUNING = "tuning"
     ATTACHMENT = "attachment"
@@ -75,6 +74,13 @@ class Attachment(NamedTuple):
     name: str
     data: bytes
     details: Mapping[str, Any]
+
+
+def as_text(text: object) -> str:
+    """Anything else that reached the log would keep the store from opening."""
+    if not isinstance(text, str):
+        raise ProoferError(f"{text!r} is not text. For a candidate, give its .text.")
+    return text
 
 
 def encode_prediction(finding: Finding) -> str:

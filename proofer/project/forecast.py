@@ -9,7 +9,6 @@ from typing import IO, NamedTuple, Self
 from proofer.engine.analysis import Analysis
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.learning.teaching import ConfusionIndex
-from proofer.files import write_atomically
 from proofer.places import cache_folder
 from proofer.project.questions import Grouping
 from proofer.project.stakes import Stakes
@@ -36,6 +35,7 @@ class Forecast:
     language: str
     whole: bool  # or only the first pages, to start on while the rest is analysed
     rules: list[RuleEdit]
+    vocabulary: list[str]  # the book's words that a dictionary knows, commonest first
     analysis: Analysis
     index: ConfusionIndex
     stakes: Stakes
@@ -79,7 +79,9 @@ def cached_forecast(key: str) -> Forecast | None:
 def cache_forecast(forecast: Forecast) -> None:
     place = _place(forecast.key)
     with suppress(OSError):  # without the cache, resuming is only slower
-        write_atomically(place, forecast.to_bytes())
+        place.parent.mkdir(parents=True, exist_ok=True)
+        # Not synced, as a decision's commit would queue behind it. `read` notices half a file.
+        place.write_bytes(forecast.to_bytes())
         by_age = sorted(place.parent.glob("*.forecast"), key=lambda path: path.stat().st_mtime)
         for path in by_age[:-CACHED_FORECASTS]:
             path.unlink()

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from proofer.errors import ProoferError
 from proofer.project import concordance, exports
-from proofer.project.events import Entry, Kind, Role, encode_prediction
+from proofer.project.events import Entry, Kind, Role, as_text, encode_prediction
 from proofer.project.items import Hit, Item, Outcome, Span, State
 from proofer.project.ledger import overlap
 from proofer.project.offsets import counterpart, differences
@@ -42,12 +42,13 @@ class Project(View):
         if (queue := self.queue) is None:
             return None
         neighbour = queue.by_worth if order == "useful" else queue.in_reading_order
-        span = neighbour(origin.span if isinstance(origin, Item) else origin, by)
+        place = origin.span if isinstance(origin, Item) else origin
+        span = neighbour(place and self.book.span(*place), by)
         return self.item(span, via="queue") if span else None
 
     def decide(self, item: Item, text: str) -> Outcome:
         """Answer an item; `item.text` keeps it. A non-word's answer carries to its like."""
-        return self._decision([self._answer(item, text)], item.via)
+        return self._decision([self._answer(self._own(item), text)], item.via)
 
     def edit(self, document: DocumentKey, start: int, end: int, text: str) -> Outcome:
         """Replace any span of the original text, settling the items that it touches."""
@@ -64,12 +65,12 @@ class Project(View):
 
     def decide_everywhere(self, item: Item, text: str, **data: Any) -> Outcome:
         """Give one answer for the item and every undecided occurrence of its text."""
-        others = concordance.occurrences(self, item.text)
+        others = concordance.occurrences(self, self._own(item).text)
         items = [item, *(self._now(span) for span in others if span != item.span)]
         return self._decision([self._answer(each, text) for each in items], "batch", **data)
 
     def add_to_dictionary(self, item: Item) -> Outcome:
-        return self.decide_everywhere(item, item.text, word=item.text)
+        return self.decide_everywhere(self._own(item), item.text, word=item.text)
 
     def apply(self, hits: Iterable[Hit], rejected: Iterable[Hit] = ()) -> Outcome:
         """A batch: `hits` get their replacement, and `rejected` are right as the OCR has them."""
@@ -81,19 +82,16 @@ class Project(View):
         return self._decision(entries, "batch") if entries else Outcome()
 
     def defer(self, item: Item) -> Outcome:
-        return self.commit(Kind.DEFERRAL, [Entry(*item.span, "", Role.DEFERRED)], item.via)
-
-    def flag(self, reasons: Iterable[tuple[Span, str]]) -> Outcome:
-        """Put spans into the queue for reasons that the engine does not know."""
-        return self.commit(Kind.FLAG, [Entry(*span, why, Role.FLAGGED) for span, why in reasons])
+        entry = Entry(*self._own(item).span, "", Role.DEFERRED)
+        return self.commit(Kind.DEFERRAL, [entry], item.via)
 
     def note(self, span: Span, text: str) -> Outcome:
         """An empty note removes the one that is there."""
         return self.commit(Kind.NOTE, [Entry(*span, text, Role.NOTE)])
 
     def mark_illegible(self, item: Item) -> Outcome:
-        entry = self._answer(item, item.text)._replace(role=Role.ILLEGIBLE, carries=False)
-        return self._decision([entry], item.via)
+        entry = self._answer(self._own(item), item.text)
+        return self._decision([entry._replace(role=Role.ILLEGIBLE, carries=False)], item.via)
 
     def mark_read(self, span: Span) -> Outcome:
         """Vouch for a passage as it is shown. No retraining changes it afterwards."""
@@ -109,7 +107,7 @@ class Project(View):
         offsets = self.offsets(*span)
         return [
             entry
-            for start, end, words in offsets.widened(differences(offsets.text, text))
+            for start, end, words in offsets.widened(differences(offsets.text, as_text(text)))
             for entry in self._replacing(
                 Span(span.document, *offsets.to_original(start, end)), words
             )
@@ -126,9 +124,17 @@ class Project(View):
         frozen = [entry._replace(carries=False) for entry in frozen]
         return [*frozen, *self.retyped(span, text), Entry(*span, text, Role.READ)]
 
+    def _own(self, item: Item) -> Item:
+        """`next` may have given None, and an item kept from elsewhere would damage other words."""
+        if not isinstance(item, Item):
+            raise ProoferError(f"{item!r} is not an item. Take one from next() or item_at().")
+        if self.book.original(self.book.span(*item.span)) != item.text:
+            raise ProoferError(f"{item.text!r} is not at that place in this project. Ask again.")
+        return item
+
     def _now(self, span: Span) -> Item:
         """The item at `span`, without waiting for a training."""
-        return self._item(span, self._latest_outlook(), "free")
+        return self._item(self.book.span(*span), self._latest_outlook(), "free")
 
     def _decision(self, entries: list[Entry], via: str, **data: Any) -> Outcome:
         outcome = self.commit(Kind.DECISION, entries, via, **data)
@@ -144,8 +150,7 @@ class Project(View):
 
     def _answer(self, item: Item, text: str) -> Entry:
         """One edit over the item and the earlier ones that it cuts, whose outer parts stay."""
-        if not isinstance(text, str):
-            raise ProoferError(f"An answer is text, not {text!r}. For a candidate, give its .text.")
+        text = as_text(text)
         document, start, end = item.span
         for record in self.ledger.rulings.touching(item.span):
             original, answer, origin = record.original, record.entry.text, record.span.start

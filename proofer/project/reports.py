@@ -15,7 +15,6 @@ from proofer.project.ledger import Record
 from proofer.project.log import CONTEXT
 from proofer.project.sitting import Sitting
 from proofer.project.truth import verified
-from proofer.project.view import WORD
 
 SHORTEST_BARE_RULE = 6
 CHANGE_COLUMNS = (
@@ -110,7 +109,7 @@ def consistent_rules(sitting: Sitting) -> dict[str, str]:
     answers: defaultdict[str, set[str]] = defaultdict(set)
     for record in sitting.ledger.rulings:
         answers[record.original].add(record.entry.text)
-    vocabulary = "\n".join({word for page in sitting.documents for word in WORD.findall(page.text)})
+    vocabulary = "\n".join(sitting.book.vocabulary)
     rules: dict[str, str] = {}
     for record in sitting.ledger.rulings:
         source, text = record.original, record.entry.text

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from math import isfinite
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,12 +12,12 @@ import numpy as np
 
 from proofer.engine.analysis import Analysis
 from proofer.engine.confusions import confusions_between
-from proofer.engine.findings import Lesson
+from proofer.engine.findings import SCORES, Lesson
 from proofer.errors import ProoferError
 from proofer.progress import Progress
 from proofer.project import carrying
 from proofer.project.book import Book
-from proofer.project.events import TEACHING, Attachment, Entry, Event, Kind, Role
+from proofer.project.events import TEACHING, Attachment, Entry, Event, Kind, Role, as_text
 from proofer.project.items import Outcome, Span
 from proofer.project.learning import BackgroundLearner, Learner
 from proofer.project.ledger import Ledger
@@ -111,6 +113,14 @@ class Sitting:
     # The log's side
 
     def record(
+        self, kind: str, entries: Iterable[Entry] = (), data: Mapping[str, Any] = {}
+    ) -> Event:
+        """Append an event of the caller's own kind, as one step to undo."""
+        if kind in set(Kind):
+            raise ProoferError(f"{kind} is one of proofer's own kinds of event. Choose another.")
+        return self._record(kind, entries, data)
+
+    def _record(
         self,
         kind: str,
         entries: Iterable[Entry] = (),
@@ -118,8 +128,10 @@ class Sitting:
         via: str = "free",
         attachment: bytes | None = None,
     ) -> Event:
-        """Append an event of any kind, as one step to undo."""
-        checked = [entry._replace(**self.book.span(*entry.span)._asdict()) for entry in entries]
+        checked = [
+            entry._replace(**self.book.span(*entry.span)._asdict(), text=as_text(entry.text))
+            for entry in entries
+        ]
         event = self.log.append(kind, checked, data, via, attachment)
         self.ledger.push(event)
         self._changed()
@@ -161,7 +173,7 @@ class Sitting:
         before = self._latest_outlook()
         if before and kind in TEACHING:
             data["errors_left"] = round(before.errors_left, 1)
-        return self._outcome(self.record(kind, entries, data, via), before)
+        return self._outcome(self._record(kind, entries, data, via), before)
 
     def _changed(self) -> None:
         self._derived = None
@@ -201,7 +213,15 @@ class Sitting:
 
     def tune(self, threshold: float | None, weights: Mapping[str, float] | None = None) -> None:
         """Override the learned threshold and weights. None gives the engine its say again."""
-        self.record(Kind.TUNING, data={"threshold": threshold, "weights": dict(weights or {})})
+        weights = weights or {}
+        numbers = [threshold or 0, *weights.values()]
+        if not all(isinstance(number, Real) and isfinite(number) for number in numbers):
+            raise ProoferError("A threshold or a weight is not a number. Give numbers.")
+        if not 0 <= (threshold or 0) <= 1 or weights.keys() - SCORES:
+            raise ProoferError(f"Give a threshold from 0 to 1, and weights of {', '.join(SCORES)}.")
+        threshold = None if threshold is None else float(threshold)
+        weights = {name: float(weight) for name, weight in weights.items()}
+        self._record(Kind.TUNING, data={"threshold": threshold, "weights": weights})
 
     def attachments(self, kind: str) -> list[Attachment]:
         return self.log.attachments(kind)
@@ -209,14 +229,16 @@ class Sitting:
     def attach(self, kind: str, name: str, data: bytes, **details: Any) -> None:
         if Attachment(name, data, details) not in self.attachments(kind):
             fields = {"kind": kind, "name": name, "details": details}
-            self.record(Kind.ATTACHMENT, data=fields, attachment=data)
+            self._record(Kind.ATTACHMENT, data=fields, attachment=data)
 
     def detach(self, kind: str, name: str) -> None:
         if all(attachment.name != name for attachment in self.attachments(kind)):
             raise ProoferError(f"{self.store.name} has no {kind} called {name}. Check the name.")
-        self.record(Kind.ATTACHMENT, data={"kind": kind, "name": name})
+        self._record(Kind.ATTACHMENT, data={"kind": kind, "name": name})
 
     def add_rules(self, name: str, rules: Mapping[str, str]) -> None:
+        if not all(as_text(source) and isinstance(text, str) for source, text in rules.items()):
+            raise ProoferError("A rule replaces some text with text. Leave out those that do not.")
         self.attach("rules", name, json.dumps(dict(rules)).encode())
 
     def misfits(self) -> list[carrying.Misfit]:

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from proofer.document import Document
@@ -128,6 +129,7 @@ class Trainer:
         seconds = self._book.seconds if whole else ()
         analysis = engine.analyse(documents, seconds, lessons, added_words(events))
         rules = _rule_edits(engine, documents, log.attachments("rules"))
+        words = self._book.vocabulary if whole else []
         index = ConfusionIndex.of(analysis)
         return Forecast(
             *training,
@@ -135,6 +137,7 @@ class Trainer:
             self._language,
             whole,
             rules,
+            list(compress(words, engine.knows(words))),
             analysis,
             index,
             stakes_of(analysis, index),

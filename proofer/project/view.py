@@ -7,6 +7,7 @@ from pathlib import Path
 from proofer.document import Edit
 from proofer.engine.confusions import confusions_between
 from proofer.engine.findings import SCORES, Candidate, Finding
+from proofer.project.book import WORD
 from proofer.project.items import Item, Mark, Span, State
 from proofer.project.ledger import overlap
 from proofer.project.offsets import Offsets
@@ -14,7 +15,6 @@ from proofer.project.outlook import CARRIED_DOUBT, Outlook
 from proofer.project.sitting import Sitting
 
 DocumentKey = int | Path | str
-WORD = re.compile(r"[\w\u0300-\u036f\u00ad]+(?:['’-][\w\u0300-\u036f]+)*|[^\w\s]+")
 WINDOW = 200
 CARRIED = "as you answered elsewhere"
 
@@ -59,7 +59,7 @@ class View(Sitting):
 
     def context(self, span: Span, width: int = 40) -> tuple[str, str]:
         """The corrected text on either side, as one line."""
-        size = len(self.documents[span.document].text)
+        size = self.book.span(span.document).end
         around = Span(
             span.document, max(0, span.start - 2 * width), min(size, span.end + 2 * width)
         )
@@ -70,7 +70,7 @@ class View(Sitting):
 
     def line(self, document: DocumentKey, offset: int) -> Span:
         """The printed line at an offset, grown over any mark that crosses its ends."""
-        position = self.book.position(document)
+        position = self.book.span(document, offset, offset).document
         text = self.documents[position].text
         end = text.find("\n", offset)
         return self.grown(
@@ -191,7 +191,7 @@ class View(Sitting):
                 )
                 rivals = (rival for rival in candidates if rival.text != current)
                 candidates = (Candidate(current, *source, confusions, scores), *rivals)
-            reason = candidates[0].reason
+            reason = candidates[0].reason if candidates else ""
         if waiting := self.ledger.waiting.at(span):
             reason = waiting.entry.text or reason
         return Item(

@@ -1,7 +1,9 @@
 """The field in which everything is typed, with completion and special characters."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 import regex
@@ -31,6 +33,10 @@ COMMANDS = grouped(
     Command("clear", "ctrl+u", "Empty the field", "clear"),
     Command("cancel", "escape ctrl+c", "Close the field and change nothing", "cancel"),
 )
+
+
+def typed_path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
 class Aids(Protocol):

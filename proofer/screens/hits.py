@@ -11,12 +11,12 @@ from textual.content import Content
 
 from proofer.project import Hit, Outcome, Span, State
 from proofer.screens.candidates import DECIDED, marked
+from proofer.screens.desk import Desk, ProjectScreen, change
 from proofer.screens.keys import Command
 from proofer.screens.lists import ListScreen
 from proofer.screens.review_keys import UNDOING
-from proofer.screens.sitting import ProjectScreen, Sitting, change
 from proofer.screens.text import MUTED, differences, in_context, percent, spread, styled
-from proofer.screens.widgets import Bar, Lines
+from proofer.screens.widgets import Bar
 from proofer.wording import counted
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ class HitList(ProjectScreen, ListScreen):
     HitList > #detail { background: $surface; }
     """
 
-    def __init__(self, sitting: Sitting, title: str, hits: Sequence[Hit]) -> None:
-        super().__init__(sitting)
+    def __init__(self, desk: Desk, title: str, hits: Sequence[Hit]) -> None:
+        super().__init__(desk)
         self.caption, self.hits = title, hits
         self.detail = Bar("detail")
         self.rows.count = len(hits)
@@ -111,7 +111,7 @@ class HitList(ProjectScreen, ListScreen):
     def action_go_to(self) -> None:
         if hit := self.hit:
             self.app.pop_screen()
-            self.sitting.go_to(hit.span)
+            self.desk.go_to(hit.span)
 
 
 def _proposed(text: str, replacement: str, state: State) -> Content:
@@ -135,11 +135,9 @@ class Concordance(HitList):
         *SHARED_KEYS,
     )
 
-    def __init__(
-        self, sitting: Sitting, title: str, hits: Sequence[Hit], teaches: bool = True
-    ) -> None:
+    def __init__(self, desk: Desk, title: str, hits: Sequence[Hit], teaches: bool = True) -> None:
         """If it `teaches`, a proposal left unticked is recorded as wrong."""
-        super().__init__(sitting, title, hits)
+        super().__init__(desk, title, hits)
         self.teaches = teaches
         self.all_ticked = True
         self.exceptions: set[int] = set()
@@ -187,7 +185,7 @@ class Concordance(HitList):
         if hit := self.hit:
             text = self._before(hit)
             label = f"Replace every {text} in the list with"
-            self.ask(label, partial(done, text), self._replacement(hit), aids=self.sitting.aids)
+            self.ask(label, partial(done, text), self._replacement(hit), aids=self.desk.aids)
 
     def action_apply(self) -> None:
         accepted, rejected = [], []
@@ -216,8 +214,8 @@ class Checklist(HitList):
         *SHARED_KEYS,
     )
 
-    def __init__(self, sitting: Sitting, title: str, hits: Sequence[Hit]) -> None:
-        super().__init__(sitting, title, hits)
+    def __init__(self, desk: Desk, title: str, hits: Sequence[Hit]) -> None:
+        super().__init__(desk, title, hits)
         self.rows_decided: dict[Span, int] = {}
 
     def row(self, index: int, width: int) -> Content:
@@ -263,29 +261,3 @@ class Checklist(HitList):
         rows = (self.rows_decided.pop(span) for span in outcome.spans if span in self.rows_decided)
         self.move_to(next(rows, self.rows.index))
         self.rows.refresh()
-
-
-class Notices(ListScreen):
-    """Lines to read. The one under the cursor is repeated in full, in case it was cut short."""
-
-    DEFAULT_CSS = """
-    Notices > Rows { margin-top: 1; }
-    Notices > Lines { height: 4; padding: 0 1; background: $surface; }
-    """
-
-    def __init__(self, title: str, lines: Sequence[Content]) -> None:
-        super().__init__()
-        self.lines = lines
-        self.rows.count = len(lines)
-        self.rows.empty = "There are none."
-        self.whole = Lines(lambda width: lines[self.rows.index].wrap(width) if lines else ())
-        self.set_heading(title, right=f"{len(lines):,}")
-
-    def body(self) -> ComposeResult:
-        yield from (self.rows, self.whole)
-
-    def row(self, index: int, width: int) -> Content:
-        return self.lines[index]
-
-    def moved(self) -> None:
-        self.whole.refresh()

@@ -1,4 +1,4 @@
-"""Screens that are a list with a cursor: their base, the menu and the list of keys."""
+"""Screens that are a list with a cursor: their base, the menu, the keys and notices."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -173,3 +173,29 @@ class Help(ListScreen):
 
     def action_help(self) -> None:
         self.action_back()
+
+
+class Notices(ListScreen):
+    """Lines to read. The one under the cursor is repeated in full, in case it was cut short."""
+
+    DEFAULT_CSS = """
+    Notices > Rows { margin-top: 1; }
+    Notices > Lines { height: 4; padding: 0 1; background: $surface; }
+    """
+
+    def __init__(self, title: str, lines: Sequence[Content]) -> None:
+        super().__init__()
+        self.lines = lines
+        self.rows.count = len(lines)
+        self.rows.empty = "There are none."
+        self.whole = Lines(lambda width: lines[self.rows.index].wrap(width) if lines else ())
+        self.set_heading(title, right=f"{len(lines):,}")
+
+    def body(self) -> ComposeResult:
+        yield from (self.rows, self.whole)
+
+    def row(self, index: int, width: int) -> Content:
+        return self.lines[index]
+
+    def moved(self) -> None:
+        self.whole.refresh()

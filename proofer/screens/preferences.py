@@ -1,6 +1,7 @@
 """What the app remembers between sittings: a few choices, and the recent projects."""
 
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,8 @@ def remember(name: str, value: Any) -> None:
 
 def recent_projects() -> list[Path]:
     """The stores that were opened last and still exist, newest first."""
-    return [store for store in map(Path, recall("recent") or ()) if store.is_file()]
+    stores = map(Path, recall("recent") or ())
+    return [store for store in stores if os.path.isfile(store)]  # noqa: PTH113 (Path.is_file can raise)
 
 
 def remember_project(store: Path) -> None:

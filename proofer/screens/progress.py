@@ -5,9 +5,9 @@ from textual.content import Content
 from textual_plot import HiResMode, PlotWidget
 
 from proofer.project import Outcome, Project, estimate, statistics
+from proofer.screens.desk import Desk, ProjectScreen
 from proofer.screens.keys import Command
 from proofer.screens.review_keys import UNDOING
-from proofer.screens.sitting import ProjectScreen, Sitting
 from proofer.screens.text import KEY, MUTED, styled
 from proofer.screens.widgets import Lines
 from proofer.wording import counted
@@ -39,8 +39,8 @@ class ProgressScreen(ProjectScreen):
     ProgressScreen > PlotWidget { height: 1fr; margin-right: 2; }
     """
 
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting)
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
         self.by_time = True
         self.figures = Lines(self._figures)
         self.plot = PlotWidget(allow_pan_and_zoom=False)
@@ -98,7 +98,7 @@ class ProgressScreen(ProjectScreen):
         self._draw_plot()
 
     def action_sample(self) -> None:
-        self.app.push_screen(SampleScreen(self.sitting))
+        self.app.push_screen(SampleScreen(self.desk))
 
 
 class SampleScreen(ProjectScreen):
@@ -116,8 +116,8 @@ class SampleScreen(ProjectScreen):
     SampleScreen > #estimate { height: 1fr; padding: 1 2; }
     """
 
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting)
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
         self.sample = estimate.draw(self.project)
         self.passage = Lines(self._passage, "passage")
         self.figure = Lines(lambda width: [_measured(self.project)], "estimate")
@@ -162,5 +162,5 @@ class SampleScreen(ProjectScreen):
     def action_edit(self) -> None:
         if self.sample:
             self.ask(
-                "The passage as it should be", self._check, self.sample.text, 0, self.sitting.aids
+                "The passage as it should be", self._check, self.sample.text, 0, self.desk.aids
             )

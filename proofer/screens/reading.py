@@ -12,15 +12,15 @@ from textual.containers import Horizontal
 
 from proofer.errors import ProoferError
 from proofer.project import Item, Project, Span, State, concordance, statistics
+from proofer.screens import notices
 from proofer.screens.book import BookView
 from proofer.screens.candidates import DECIDED, CandidatePanel, Notice
+from proofer.screens.desk import Desk, ProjectScreen
 from proofer.screens.keys import is_key, key_label
 from proofer.screens.preferences import recall, remember
 from proofer.screens.review_keys import DECIDING, MENDING
-from proofer.screens.sitting import ProjectScreen, Sitting
 from proofer.screens.text import KEY, MUTED, bar, styled
 from proofer.screens.widgets import Bar
-from proofer.wording import counted
 
 Order = Literal["useful", "reading"]
 ANSWERS = {command.name for command in (*DECIDING, *MENDING)}
@@ -35,7 +35,7 @@ class ReadingScreen(ProjectScreen):
     """
 
     def __init__(self, project: Project) -> None:
-        super().__init__(Sitting(project, self.go_near))
+        super().__init__(Desk(project, self.go_near))
         self.item: Item | None = None
         self.place = project.pages()[0]._replace(end=0)  # stays put when there is no item
         self.order: Order = "reading" if recall("order") == "reading" else "useful"
@@ -86,6 +86,8 @@ class ReadingScreen(ProjectScreen):
         self._draw_status()
 
     def poll(self) -> None:
+        if not (self.is_active or self.waiting):
+            return  # a list must go on proposing what it has shown
         try:
             changed = self.project.poll()
         except ProoferError as error:
@@ -103,9 +105,9 @@ class ReadingScreen(ProjectScreen):
             self.waiting = False
             self._begin()
             self.app.call_later(self._release)
-        elif changed and self.is_current:
+        elif changed and self.is_active:
             self.redraw()
-        elif self.is_current:
+        elif self.is_active:
             self._draw_heading()
             if self.waiting and not self.item:
                 self.panel.show(self._notice())
@@ -210,32 +212,8 @@ class ReadingScreen(ProjectScreen):
 
     def _notice(self) -> Notice:
         if self.waiting:
-            task, done = self.project.working or ("Starting", 0)
-            lines = [styled(task), bar(done, 28), styled()]
-            if self.held:
-                lines += [styled(f"{counted(len(self.held), 'key')} will follow.")]
-                lines += [styled(("Esc", KEY), " forgets them.")]
-            else:
-                lines += [styled(("You can read meanwhile.", MUTED))]
-            if (seconds := int(monotonic() - self._opened)) > 2:
-                wait = f"{seconds} s so far. The first run with a language takes the longest."
-                lines += [styled(), styled((wait, MUTED))]
-            return lines
-        headline = "No flags are left." if self.project.ready else "The engine has stopped."
-        if self.project.starting:
-            headline = "Still reading the book…"
-        steps = {}
-        if self.project.step(None):
-            headline, steps = "Learning found more flags.", {"next": "go to the first"}
-        steps |= {
-            "export": "export the text",
-            "automatic": "check automatic edits",
-            "sweep": "closing sweep",
-            "progress": "estimate what is left",
-            "right": "go to any word",
-        }
-        lines = [styled((self.key_for(name), KEY), f"  {step}") for name, step in steps.items()]
-        return [styled((headline, "bold")), styled(), *lines]
+            return notices.waiting(self.project, len(self.held), int(monotonic() - self._opened))
+        return notices.finished(self.project, self.key_for)
 
     def on_book_view_clicked(self, message: BookView.Clicked) -> None:
         if not self.field.done:
@@ -313,7 +291,7 @@ class ReadingScreen(ProjectScreen):
             self.say(f"There is no page {typed}.")
 
     def action_search(self) -> None:
-        self.ask("Search", self._search, aids=self.sitting.aids)
+        self.ask("Search", self._search, aids=self.desk.aids)
 
     def action_search_again(self) -> None:
         self._search(self.sought) if self.sought else self.action_search()

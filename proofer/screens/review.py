@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial, wraps
-from pathlib import Path
 
 from textual.content import Content
 
@@ -11,9 +10,11 @@ from proofer.project import Item, Outcome, Span, concordance, exports, sweep
 from proofer.screens import review_keys
 from proofer.screens.base import Choice
 from proofer.screens.candidates import DECIDED, OPEN
-from proofer.screens.hits import Checklist, Concordance, Notices
+from proofer.screens.desk import change
+from proofer.screens.field import typed_path
+from proofer.screens.hits import Checklist, Concordance
+from proofer.screens.lists import Notices
 from proofer.screens.reading import ReadingScreen
-from proofer.screens.sitting import change
 from proofer.screens.text import safe, styled
 from proofer.wording import counted
 
@@ -77,7 +78,7 @@ class ReviewScreen(ReadingScreen):
     def _type(
         self, label: str, text: str, cursor: int | None, done: Callable[[str], object]
     ) -> None:
-        self.ask(label, done, text, cursor, self.sitting.aids, self.book.cursor_region())
+        self.ask(label, done, text, cursor, self.desk.aids, self.book.cursor_region())
 
     @on_item
     def action_edit(self, item: Item) -> None:
@@ -197,13 +198,13 @@ class ReviewScreen(ReadingScreen):
     def action_concordance(self, item: Item) -> None:
         text = _proposal(item)
         hits = concordance.of_word(self.project, item.text, text)
-        self.app.push_screen(Concordance(self.sitting, change(item.text, text).plain, hits))
+        self.app.push_screen(Concordance(self.desk, change(item.text, text).plain, hits))
 
     @on_item
     def action_confusion(self, item: Item) -> None:
         def of_confusion(confusion: Confusion) -> None:
             hits = concordance.of_confusion(self.project, confusion)
-            self.app.push_screen(Concordance(self.sitting, str(confusion), hits))
+            self.app.push_screen(Concordance(self.desk, str(confusion), hits))
 
         confusions = dict.fromkeys(each for rival in item.candidates for each in rival.confusions)
         choices: list[Choice] = [
@@ -216,32 +217,32 @@ class ReviewScreen(ReadingScreen):
         self.choose("Concordance of", choices)
 
     def action_replace(self) -> None:
-        self.ask("Find", partial(self._ask_replacement, False), aids=self.sitting.aids)
+        self.ask("Find", partial(self._ask_replacement, False), aids=self.desk.aids)
 
     def action_replace_pattern(self) -> None:
         done = partial(self._ask_replacement, True)
-        self.ask("Find by regular expression", done, aids=self.sitting.aids)
+        self.ask("Find by regular expression", done, aids=self.desk.aids)
 
     def _ask_replacement(self, regex: bool, pattern: str, text: str = "") -> None:
         def done(replacement: str) -> None:
             hits = concordance.find(self.project, pattern, replacement, regex=regex)
             title = change(pattern, replacement).plain
-            self.app.push_screen(Concordance(self.sitting, title, hits, teaches=False))
+            self.app.push_screen(Concordance(self.desk, title, hits, teaches=False))
 
         if pattern:
-            self.ask(f"Replace {pattern} with", done, text, aids=self.sitting.aids)
+            self.ask(f"Replace {pattern} with", done, text, aids=self.desk.aids)
 
     def action_automatic(self) -> None:
         hits = concordance.automatic(self.project)
-        self.app.push_screen(Checklist(self.sitting, "Automatic edits, least certain first", hits))
+        self.app.push_screen(Checklist(self.desk, "Automatic edits, least certain first", hits))
 
     def action_set_aside(self) -> None:
         hits = concordance.set_aside(self.project)
-        self.app.push_screen(Checklist(self.sitting, "Deferred, noted and illegible", hits))
+        self.app.push_screen(Checklist(self.desk, "Deferred, noted and illegible", hits))
 
     def _sweeps(self, prefix: str = "") -> list[Choice]:
         def open_list(title: str) -> None:
-            self.app.push_screen(Checklist(self.sitting, title, sweep.SWEEPS[title](self.project)))
+            self.app.push_screen(Checklist(self.desk, title, sweep.SWEEPS[title](self.project)))
 
         return [(prefix + title, "", partial(open_list, title)) for title in sweep.SWEEPS]
 
@@ -251,7 +252,10 @@ class ReviewScreen(ReadingScreen):
     def action_progress(self) -> None:
         from proofer.screens.progress import ProgressScreen
 
-        self.app.push_screen(ProgressScreen(self.sitting))
+        if not self.project.ready:
+            self.say("There are no figures until the engine has read the book.")
+            return
+        self.app.push_screen(ProgressScreen(self.desk))
 
     def action_misfits(self) -> None:
         rows = [
@@ -264,9 +268,8 @@ class ReviewScreen(ReadingScreen):
         rows = [styled(str(error)) for _, error in self.project.failures]
         self.app.push_screen(Notices("Pages that could not be read", rows))
 
-    def _export(self, kind: str, folder: str | Path) -> None:
-        folder = Path(folder).expanduser()
-        exported = self.project.export(folder, kind)
+    def _export(self, kind: str, folder: str) -> None:
+        exported = self.project.export(typed_path(folder), kind)
         self.report(f"Wrote {counted(len(exported.files), 'file')} to {folder}", Outcome())
         for _, error in exported.failures[:3]:
             self.complain(error)
@@ -274,7 +277,7 @@ class ReviewScreen(ReadingScreen):
             self.notify(safe(notice), markup=False, timeout=12)
 
     def action_export(self) -> None:
-        self._export("text", exports.default_folder(self.project))
+        self._export("text", str(exports.default_folder(self.project)))
 
     def _exports(self, prefix: str = "") -> list[Choice]:
         def ask_folder(kind: str) -> None:

@@ -17,7 +17,7 @@ Row = tuple[tuple[str, str | Style], ...]
 
 
 def row_of(content: Content) -> Row:
-    return tuple(content.render(end=""))
+    return tuple(content.render(end="")) if content.spans else ((content.plain, ""),)
 
 
 class Sheet(Widget):
@@ -66,11 +66,15 @@ class Sheet(Widget):
         return [y for y, row in enumerate(self._rows) if [row] != old[y : y + 1]]
 
     def _strip(self, row: Row) -> Strip:
-        segments = [Segment(text, self._ink(style)) for text, style in row]
-        room = self.area.width - cells("".join([text for text, _ in row]))
-        if room < 0:
-            return Strip(segments).crop(0, self.area.width)
-        return Strip([*segments, Segment(" " * room, self._ink(""))], self.area.width)
+        width = self.area.width
+        room = width - cells("".join([text for text, _ in row]))
+        segments: list[Segment] = []
+        for text, style in (*row, (" " * room, "")):
+            ink = self._ink(style)
+            if segments and segments[-1].style is ink:  # each costs the terminal some 40 bytes
+                text = segments.pop().text + text
+            segments.append(Segment(text, ink))
+        return Strip(segments, width) if room >= 0 else Strip(segments).crop(0, width)
 
     def _ink(self, style: str | Style) -> RichStyle | None:
         if style not in self._inks:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from proofer.screens import preferences
+from proofer.screens.field import typed_path
 from proofer.screens.keys import Command
 from proofer.screens.lists import ListScreen
 from proofer.screens.text import MUTED, spread, styled
@@ -116,6 +117,6 @@ class StartScreen(ListScreen):
     def action_type_path(self) -> None:
         def done(typed: str) -> None:
             if typed:
-                self._pick(Entry(typed, "", self.folder / Path(typed).expanduser()))
+                self._pick(Entry(typed, "", self.folder / typed_path(typed)))
 
         self.ask("A file, or a folder as one book", done)

@@ -2,6 +2,7 @@ import pytest
 
 from proofer import ProoferError
 from proofer.project import Span, State, statistics
+from proofer.project.events import Entry, Role
 from proofer.project.queue import CHECK_EVERY
 
 
@@ -140,7 +141,7 @@ def test_a_deferred_question_comes_last(project):
 
 
 def test_a_flag_from_outside_joins_the_queue(project, item_for):
-    project.flag([(item_for(project, "pond").span, "close vote")])
+    project.record("votes", [Entry(*item_for(project, "pond").span, "close vote", Role.FLAGGED)])
     assert item_for(project, "pond").reason == "close vote"
     assert answer_all(project)[-1] == "pond"
 

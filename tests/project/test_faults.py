@@ -8,13 +8,14 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import pytest
 
 from proofer import ProoferError, open_project
-from proofer.project import worker
+from proofer.project import Span, worker
 from proofer.project.events import Kind
 
 pytestmark = pytest.mark.usefixtures("engine")
@@ -188,3 +189,59 @@ def test_a_store_of_the_first_format_still_opens(tmp_path):
         assert project.is_read(project.line(0, 0)) and list(project.notes().values()) == ["faint"]
         project.redo()
         assert project.text(0).endswith("by the stove, and the sea was quiet.\n")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda project, item: project.decide(item, "x"),
+        lambda project, item: project.note(item.span, "x"),
+        lambda project, item: project.undo(),
+        lambda project, item: project.poll(),
+        lambda project, item: project.bookmark,
+        lambda project, item: project.misfits(),
+        lambda project, item: project.export(project.store.with_name("out")),
+    ],
+)
+def test_a_closed_project_says_so(project, step):
+    project.edit(0, 0, 2, "I")
+    item = project.next()
+    project.close()
+    with pytest.raises(ProoferError, match="has been closed"):
+        step(project, item)
+    assert not project.store.with_name("out").exists()
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda project, item: project.decide(None, "x"),
+        lambda project, item: project.decide(replace(item, text="of another book"), "x"),
+        lambda project, item: project.defer(None),
+        lambda project, item: project.mark_illegible(None),
+        lambda project, item: project.add_to_dictionary(None),
+        lambda project, item: project.note(item.span, b"bytes"),
+        lambda project, item: project.retype(item.span, None),
+        lambda project, item: project.step(Span(9, 0, 0)),
+        lambda project, item: project.line(0, -5),
+        lambda project, item: project.context(Span(9, 0, 0)),
+        lambda project, item: project.tune("high"),
+        lambda project, item: project.tune(5),
+        lambda project, item: project.tune(None, {"context": float("nan")}),
+        lambda project, item: project.tune(None, {"luck": 1}),
+        lambda project, item: project.add_rules("rules", {"": "x"}),
+        lambda project, item: project.add_rules("rules", {"x": 1}),
+        lambda project, item: project.record("undo"),
+    ],
+)
+def test_bad_arguments_never_reach_the_log(project, step):
+    item, logged = project.next(), project.log.last_id
+    with pytest.raises(ProoferError):
+        step(project, item)
+    assert project.log.last_id == logged
+
+
+def test_an_export_names_the_file_that_is_in_its_folders_place(project, tmp_path):
+    (tmp_path / "out").touch()
+    with pytest.raises(ProoferError, match="is a file"):
+        project.export(tmp_path / "out")

@@ -68,6 +68,7 @@ def test_completions_come_from_answers_then_the_book_then_the_dictionary(tmp_pat
     with open_project(page, language="en") as project:
         project.edit(0, 0, 3, "harolde")
         completer = Completer(project)
+        completer.load_dictionary()
         words = completer.complete("har", 6)
         assert words[0] == "harolde" and words.index("harpoon") < words.index("hard")
         assert "hartxqz" not in words and "’" in completer.special_characters()

@@ -4,7 +4,7 @@ import pytest
 from rich.cells import cell_len
 
 from proofer.project import Mark, State
-from proofer.screens.text import safe
+from proofer.screens.text import cells, safe
 from proofer.screens.wrapping import BLOCK_SIZE, SIGNS, Block, split_into_blocks
 
 PIECES = [
@@ -90,3 +90,24 @@ async def test_a_click_moves_the_cursor(at, project):
     async with at(project) as person:
         await person.pilot.click(person.review.book, offset=(6, 1))
         assert person.review.item.text == "saw"
+
+
+def test_the_quick_measure_of_width_agrees_with_rich():
+    assert [code for code in range(0x3100) if cells(chr(code)) != cell_len(chr(code))] == []
+
+
+async def test_no_color_is_respected(at, project, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with at(project) as person:
+        book = person.review.book
+        colours = {part.style.color for row in book.render_lines(book.size.region) for part in row}
+        assert all(each.is_default or len(set(each.get_truecolor())) == 1 for each in colours)
+
+
+async def test_another_theme_repaints_the_book(at, project):
+    async with at(project) as person:
+        book = person.review.book
+        dark = book.render_lines(book.size.region)
+        await person.press("ctrl+p", *"theme", "enter")
+        light = book.render_lines(book.size.region)
+        assert [row.text for row in light] == [row.text for row in dark] and light[0] != dark[0]

@@ -81,11 +81,11 @@ async def test_retyping_a_speck_keeps_the_space_beside_it(at, project):
 async def test_completion_and_special_characters(at, project_of):
     async with at(project_of({"1.txt": "The rnill stood by the café.\n"})) as person:
         await person.press("e")
-        person.review.sitting.aids._loader.join()
+        person.review.desk.aids._loader.join()
         await person.press("ctrl+u", *"mil", "tab", "tab", "ctrl+o", *"e with acute", "enter")
         assert person.review.field.typing.text == "milleté"
         await person.press("backspace", "f2", "enter")
-        first = person.review.sitting.aids.special_characters()[0]
+        first = person.review.desk.aids.special_characters()[0]
         assert person.text.startswith(f"The millet{first} stood")
 
 
@@ -224,3 +224,30 @@ async def test_decisions_that_no_longer_fit_are_announced_and_listed(at, project
         assert "no longer fit" in person.screen
         await person.press("ctrl+p", *"fit", "enter")
         assert "rnill → mill" in person.screen
+
+
+async def test_progress_waits_for_the_engine(at, project, monkeypatch):
+    monkeypatch.setattr(type(project), "ready", False)
+    monkeypatch.setattr(type(project), "outlook", None)
+    async with at(project) as person:
+        await person.press("P")
+        assert "no figures until" in person.screen
+
+
+async def test_new_findings_wait_while_a_list_is_open(at, project, monkeypatch):
+    polls = []
+    async with at(project) as person:
+        await person.press("C", "enter")
+        monkeypatch.setattr(project, "poll", lambda: polls.append(True))
+        person.review.poll()
+        assert not polls
+        await person.press("q")
+        person.review.poll()
+        assert polls
+
+
+async def test_a_folder_may_begin_with_a_tilde(at, project, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with at(project) as person:
+        await person.press("X", "enter", "ctrl+u", *"~old draft", "enter")
+    assert (tmp_path / "~old draft/1.txt").exists()

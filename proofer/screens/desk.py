@@ -22,12 +22,11 @@ if TYPE_CHECKING:
 
 
 class TypingAids:
-    """The completer needs the engine, so it loads in a thread when a field first opens."""
+    """The dictionary loads in a thread when a field first opens."""
 
     def __init__(self, project: Project) -> None:
         self._completer = Completer(project)
         self._loader = threading.Thread(target=self._load, daemon=True)
-        self._loaded = False
         self._characters = ""
 
     def special_characters(self) -> str:
@@ -37,16 +36,15 @@ class TypingAids:
 
     def _load(self) -> None:
         with suppress(ProoferError, OSError):  # the engine's worker reports the same fault
-            self._completer.complete("a")
-            self._loaded = True
+            self._completer.load_dictionary()
 
     def complete(self, prefix: str) -> Sequence[str]:
         if self._loader.ident is None:
             self._loader.start()
-        return self._completer.complete(prefix) if self._loaded else ()
+        return self._completer.complete(prefix)
 
 
-class Sitting:
+class Desk:
     """Made before the app runs, while the terminal can still be asked what it can show."""
 
     def __init__(self, project: Project, go_to: Callable[[Span], None]) -> None:
@@ -67,14 +65,14 @@ class ProjectScreen(BaseScreen):
     ProjectScreen > #scan { height: 25%; min-height: 5; max-height: 8; background: $surface; }
     """
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.sitting, self.project = sitting, sitting.project
+        self.desk, self.project = desk, desk.project
         self.scan: ScanView | None = None
-        if sitting.scans:
+        if desk.scans:
             from proofer.screens import scan
 
-            self.scan = scan.ScanView(sitting.scans, id="scan")
+            self.scan = scan.ScanView(desk.scans, id="scan")
             if self.scan.graphics:
                 self.scan.styles.height = 5  # an image needs fewer rows than dots do
 
@@ -105,7 +103,7 @@ class ProjectScreen(BaseScreen):
             lambda typed: done(typed and before + typed + after),
             word,
             max(0, min(cursor, len(word))),
-            self.sitting.aids,
+            self.desk.aids,
             under,
             (*rivals, word) if rivals else (),
         )
