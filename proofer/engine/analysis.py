@@ -14,6 +14,7 @@ from proofer.engine.arrays import Array, expand, group_max, group_sum, offsets_o
 from proofer.engine.confusions import confusions_between
 from proofer.engine.findings import SCORES, Candidate, Confusion, Finding
 from proofer.engine.reasons import reason_for
+from proofer.engine.strings import numbered
 from proofer.engine.text.typesetting import plain
 
 DEFAULT_THRESHOLD = 0.2
@@ -40,11 +41,7 @@ class Numbered(Sequence[str]):
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Numbered":
-        if isinstance(strings, Numbered):
-            return strings
-        places: dict[str, int] = {}
-        numbers = [places.setdefault(string, len(places)) for string in strings]
-        return cls(list(places), np.array(numbers, np.int32))
+        return strings if isinstance(strings, Numbered) else cls(*numbered(strings))
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -28,6 +28,12 @@ from proofer.project.training import Trainer
 # only slow the imports down, so it runs between trainings.
 SCRIPT = "import gc; gc.disable(); from proofer.project.worker import serve; serve()"
 COMMAND = [sys.executable, "-P", "-c", SCRIPT]
+ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",  # the engine uses no more
+    # Left to itself, glibc keeps over 100 MB of freed arrays from one training to the next.
+    "MALLOC_MMAP_THRESHOLD_": "2000000",
+    "MALLOC_TRIM_THRESHOLD_": "16000000",
+}
 
 
 class Worker:
@@ -52,7 +58,7 @@ class Worker:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 bufsize=0,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # the engine uses no more
+                env=os.environ | ENVIRONMENT,
             )
             listener = threading.Thread(target=self._listen, args=[process.stdout], daemon=True)
             listener.start()

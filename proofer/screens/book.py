@@ -46,8 +46,8 @@ class BookView(Sheet):
         self._in_view: list[Place] = []  # as last drawn
         # No wider than the print needs, so that the candidates stay close to the words.
         sample = project.documents[:: len(project.documents) // 20 + 1]
-        longest = max(line_length(document.text[:20_000]) for document in sample)
-        self.styles.max_width = min(max(longest + 14, 70), 110)
+        longest = max(line_length(document.text[:20_000], 0.95) for document in sample)
+        self.styles.max_width = min(max(longest + 10, 70), 110)
 
     def page_of(self, span: Span) -> int:
         return max(0, bisect_right(self.pages, span[:2], key=lambda page: page[:2]) - 1)
@@ -69,7 +69,10 @@ class BookView(Sheet):
         return max(highest, min(self._top, lowest))
 
     def scroll_rows(self, by: int) -> None:
-        self._top = self._step(self._top, by)
+        """Never further than brings the end of the book into view."""
+        depth = self.area.height - 1
+        last = self._step(self._step(self._top, max(by, 0) + depth), -depth)
+        self._top = min(self._step(self._top, by), max(self._top, last))
         self.repaint()
 
     def beyond(self, origin: Span, by: int) -> Iterator[tuple[int, int]]:

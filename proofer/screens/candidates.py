@@ -79,7 +79,7 @@ class CandidatePanel(Sheet):
         gap = [Content()] * roomy
         lines = [*gap, *_heading(item, width), *gap]
         chances = [item.keep, *(candidate.probability for candidate in item.candidates)]
-        other = 1 - sum(chances)
+        other = _none_of_these(item)
         answer = partial(_answer, width=width, likeliest=max(other, *chances))
         settled = item.state in DECIDED
         for index, candidate in enumerate(item.candidates[:count]):
@@ -101,12 +101,18 @@ class CandidatePanel(Sheet):
         return lines
 
 
+def _none_of_these(item: Item) -> float:
+    return 1 - item.keep - sum(candidate.probability for candidate in item.candidates)
+
+
 def _heading(item: Item, width: int) -> list[Content]:
     headline = _HEADLINES[item.state]
     if item.via == "check":
         headline = "Random check: is it right?"
     elif item.state is State.FLAGGED and item.keep > 0.5:
         headline = "Probably right"
+    elif item.state is State.FLAGGED and item.candidates and _none_of_these(item) > 0.5:
+        headline = "No likely candidate"
     places = counted(item.occurrences, "place") if item.occurrences > 1 else ""
     word = styled((item.text, "bold"))
     if item.current != item.text:

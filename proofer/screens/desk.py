@@ -63,6 +63,7 @@ class Desk:
 class ProjectScreen(BaseScreen):
     DEFAULT_CSS = """
     ProjectScreen > #scan { height: 25%; min-height: 5; max-height: 8; background: $surface; }
+    ProjectScreen > #scan.-absent { min-height: 1; max-height: 1; }
     """
 
     def __init__(self, desk: Desk) -> None:

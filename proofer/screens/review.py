@@ -114,13 +114,20 @@ class ReviewScreen(ReadingScreen):
         line = self._line(item)
         text = self.project.text(*line)
         column = len(self.project.text(line.document, line.start, item.start))
+        column += item.doubtful_letter if item.candidates and item.current == item.text else 0
 
         def done(typed: str) -> None:
-            if typed != text:
-                self.report("Line edited", self.project.retype(line, typed))
+            if typed == text:
+                return
+            self.report("Line edited", self.project.retype(line, typed))
+            if self.wandered:
                 self.go_near(item.span)
+            elif self.project.ledger.settles(item.span):
+                self.advance()
+            else:
+                self.reload()
 
-        self._type("Edit the line", text, column, done)
+        self._type("Edit the line", text, min(column, len(text)), done)
 
     @on_item
     def action_join(self, item: Item) -> None:

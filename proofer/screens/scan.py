@@ -39,9 +39,9 @@ class ScanView(Widget):
     graphics: ClassVar[terminal.Graphics | None] = None
 
     class Loaded(Message, bubble=False):
-        def __init__(self, ticket: int, picture: Content | str) -> None:
+        def __init__(self, ticket: int, picture: Content | str, found: bool) -> None:
             super().__init__()
-            self.ticket = ticket
+            self.ticket, self.found = ticket, found
             self.picture = picture  # text, or the escapes that paint an image
 
     def __init__(self, scans: Scans, id: str | None = None) -> None:
@@ -52,6 +52,7 @@ class ScanView(Widget):
         self._picture: Content | str = Content()
         self._area = Region()
         self._ticket = 0
+        self._found_any = False
         self._number = next(_NUMBERS)
 
     def show(self, document: Document, start: int, end: int, ahead: Sequence[Place] = ()) -> None:
@@ -99,6 +100,8 @@ class ScanView(Widget):
     def on_scan_view_loaded(self, loaded: Loaded) -> None:
         if loaded.ticket == self._ticket:
             self._picture = loaded.picture
+            self._found_any |= loaded.found
+            self.set_class(not self._found_any, "-absent")  # a book without scans needs no room
             if isinstance(loaded.picture, Content):
                 self._erase()
             self.refresh()
@@ -114,14 +117,14 @@ class ScanView(Widget):
     def _load(self, ticket: int, place: Place, ahead: Sequence[Place], area: Region) -> None:
         if ticket != self._ticket:
             return
-        picture: Content | str
         try:
             crop = self.scans.crop(*place)
             graphics = self.graphics
             picture = _image(crop, area, graphics, self._number) if graphics else _dots(crop, area)
         except ProoferError as error:
-            picture = styled((str(error), MUTED))
-        self.post_message(self.Loaded(ticket, picture))
+            self.post_message(self.Loaded(ticket, styled((str(error), MUTED)), found=False))
+        else:
+            self.post_message(self.Loaded(ticket, picture, found=True))
         for following in ahead:
             if ticket == self._ticket:
                 with suppress(ProoferError):

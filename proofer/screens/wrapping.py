@@ -53,10 +53,10 @@ def split_into_blocks(text: str, start: int, end: int) -> list[tuple[int, int]]:
     return list(pairwise([*cuts, end]))
 
 
-def line_length(text: str) -> int:
-    """The room that most printed lines need, with their signs. In less, the text is run on."""
+def line_length(text: str, share: float = 0.75) -> int:
+    """The room that a share of the printed lines need, with their signs."""
     lengths = sorted(map(len, filter(None, text.split("\n")))) or [0]
-    return lengths[len(lengths) * 3 // 4] + 3
+    return lengths[int(len(lengths) * share)] + 3
 
 
 class Block:
@@ -68,6 +68,7 @@ class Block:
         self._places = [0, *accumulate(len(run.shown) for run in self.runs)]
         shown = "".join(run.shown for run in self.runs)
         self.shown = safe(_WORD_GAP.sub(" ", shown))
+        # Where most printed lines would not fit, the text runs on.
         breaks = _LINE_END if line_length(text[start:end]) <= width else _PARAGRAPH_END
         ends = [match.start() for match in breaks.finditer(shown)]
         if not shown.endswith("\n"):

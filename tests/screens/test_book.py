@@ -3,6 +3,7 @@ import random
 import pytest
 from rich.cells import cell_len
 
+from proofer import demo, open_project
 from proofer.project import Mark, State
 from proofer.screens.text import cells, safe
 from proofer.screens.wrapping import BLOCK_SIZE, SIGNS, Block, split_into_blocks
@@ -111,3 +112,22 @@ async def test_another_theme_repaints_the_book(at, project):
         await person.press("ctrl+p", *"theme", "enter")
         light = book.render_lines(book.size.region)
         assert [row.text for row in light] == [row.text for row in dark] and light[0] != dark[0]
+
+
+async def test_paging_stops_with_the_last_screenful(at, project_of):
+    page = "".join(f"line{number}\n" for number in range(30))
+    async with at(project_of({"1.txt": page})) as person:
+        await person.press("home", "pagedown", "pagedown", "pagedown")
+        assert "▸line29" in person.screen and "line13" in person.screen
+
+
+async def test_a_book_without_scans_gives_them_one_row(at, engine, tmp_path):
+    folder = demo.copy_to(tmp_path / "demo")
+    for image in folder.glob("*.png"):
+        image.unlink()
+    with open_project(folder, language="en") as project:
+        async with at(project) as person:
+            await person.press("home")
+            await person.app.workers.wait_for_complete()
+            await person.press()
+            assert "No scan found" in person.screen and person.review.scan.size.height == 1

@@ -1,6 +1,7 @@
 from proofer.errors import ProoferError
 from proofer.project import Span, State, statistics
 from proofer.screens.review import ReviewScreen
+from tests.screens.conftest import FINDINGS
 
 
 def decisions(project):
@@ -251,3 +252,21 @@ async def test_a_folder_may_begin_with_a_tilde(at, project, tmp_path, monkeypatc
     async with at(project) as person:
         await person.press("X", "enter", "ctrl+u", *"~old draft", "enter")
     assert (tmp_path / "~old draft/1.txt").exists()
+
+
+async def test_a_line_edit_moves_on_only_if_it_answers_the_question(at, project):
+    async with at(project) as person:
+        await person.press("l", "home", *"Then ", "enter")
+        assert person.review.item.text == "witli" and not person.review.wandered
+        await person.press("l", "delete", "delete", "h", "enter")
+        assert "Then We saw the rnill with its" in person.text
+        assert person.review.item == project.next()
+
+
+async def test_the_heading_warns_when_enter_is_not_the_likeliest_key(at, project_of, monkeypatch):
+    monkeypatch.setitem(FINDINGS, "Idcrid", (0.99, False, {"Idris": 0.02}))
+    monkeypatch.setitem(FINDINGS, "hatte", (0.14, True, {"hätte": 0.14}))
+    async with at(project_of({"1.txt": "Idcrid hatte\n"})) as person:
+        assert "No likely candidate" in person.screen
+        await person.press("n")
+        assert "Probably right" in person.screen
