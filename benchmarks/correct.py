@@ -43,9 +43,10 @@ def text_of(language: str, size: int, scratch: str, repeat: bool = False) -> Tex
     return Text(folder, count)
 
 
-def correct(text: Text, jobs: int = 1, **environment: str) -> Usage:
-    out = f"{text.folder}-on-{jobs}"
-    return run([*PROOFER, "correct", text.folder, "--out", out, "--jobs", str(jobs)], environment)
+def correct(text: Text, cores: int = 1, **environment: str) -> Usage:
+    out = f"{text.folder}-on-{cores}"
+    pinned = ["taskset", "--cpu-list", ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))]
+    return run([*pinned, *PROOFER, "correct", text.folder, "--out", out], environment)
 
 
 def beside_jamspell(text: Text, usage: Usage) -> Row:
@@ -64,7 +65,7 @@ def english() -> Iterator[Row]:
     with TemporaryDirectory() as scratch:
         correct(text_of("en", 3000, scratch))  # warms the caches
         text = text_of("en", LARGE, scratch)
-        one, two = (min(correct(text, jobs) for _ in range(2)) for jobs in (1, 2))
+        one, two = (min(correct(text, cores) for _ in range(2)) for cores in (1, 2))
         yield beside_jamspell(text, one)
         names = [page.name for page in text.folder.glob("*.ocr.txt")]
         same, _, _ = cmpfiles(f"{text.folder}-on-1", f"{text.folder}-on-2", names, shallow=False)

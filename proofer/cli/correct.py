@@ -17,7 +17,7 @@ from proofer.cli.report import conclude
 @options.encoding
 @click.option(
     "--threshold",
-    type=click.FloatRange(0, 1),
+    type=options.Number(0, 1),
     metavar="MERIT",
     help="In place of the learned threshold. Higher is stricter.",
 )

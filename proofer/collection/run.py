@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from proofer import formats
 from proofer.document import Document, Edit
 from proofer.errors import ProoferError
-from proofer.files import atomic_writer
+from proofer.files import atomic_writer, explained
 
 UNFINISHED = ".proofer-unfinished"
 
@@ -66,7 +66,7 @@ class Run:
         return formats.name_folders(self.inputs, self.out, lambda _: None)
 
     def _cannot_list(self, error: OSError) -> None:
-        self.report.failures.append(f"{error.filename}: {error.strerror}. Check its permissions.")
+        self.report.failures.append(str(explained(error)))
 
     @contextmanager
     def started(self) -> Iterator[None]:
@@ -80,7 +80,7 @@ class Run:
                 f"another proofer is writing to {self.out}. Wait for it, or choose another --out."
             ) from None
         except OSError as error:
-            raise ProoferError(_cannot_write(self.out, error)) from None
+            raise explained(error, self.out) from None
         finished = False
         try:
             for draft in self.out.rglob(_DRAFTS) if resumes else ():
@@ -126,7 +126,7 @@ class Run:
         except OSError as error:
             if error.errno in _ENDS_THE_RUN:
                 raise OSError(error.errno, error.strerror, path) from None
-            raise ProoferError(_cannot_write(path, error)) from None
+            raise explained(error, path) from None
 
 
 def size_of(path: Path) -> int:
@@ -135,7 +135,3 @@ def size_of(path: Path) -> int:
         return path.stat().st_size
     except OSError:
         return 0
-
-
-def _cannot_write(path: Path, error: OSError) -> str:
-    return f"{path} cannot be written: {error.strerror}. Put that right, or choose another --out."

@@ -1,9 +1,12 @@
 """What a worker does with a part. A task touches none of the user's files, so it runs anywhere."""
 
 import hashlib
+from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+from uuid import UUID, uuid4
 
 from proofer import formats
 from proofer.collection.parts import cut, part_count
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 CORRECTING = "Correcting"
 
+_ENGINES_KEPT = 2
 _TELLING = 200  # characters; in fewer, the language is a guess
 
 
@@ -27,6 +31,8 @@ class Settings:
     neural: bool = False
     threshold: float | None = None
     language_is_assumed: bool = False  # it is the model's, and the text may have another
+    # A cluster's workers outlive a run, and the user's dictionaries may change before the next.
+    run: UUID = field(default_factory=uuid4, repr=False)
 
     def with_model(self, path: Path | None) -> "Settings":
         """With the model in this file, and its language unless one is named."""
@@ -43,11 +49,20 @@ class Settings:
         )
 
     def engine(self, language: str, progress: Progress = unwatched) -> "Engine":
+        """Making one takes longer than correcting a page, so a process keeps the last few."""
         from proofer.engine.corrector import Engine
         from proofer.engine.model import Model
 
-        model = Model.from_bytes(self.model) if self.model else None
-        return Engine(language, model, neural=self.neural, progress=progress)
+        kept = _place_for_engine(self, language)
+        if not kept:
+            model = Model.from_bytes(self.model) if self.model else None
+            kept.append(Engine(language, model, neural=self.neural, progress=progress))
+        return copy(kept[0])
+
+
+@lru_cache(_ENGINES_KEPT)
+def _place_for_engine(settings: Settings, language: str) -> list["Engine"]:
+    return []
 
 
 class File(NamedTuple):

@@ -43,7 +43,9 @@ def group_sum(owner: Array, values: Array, groups: int) -> Array:
 
 def sum_within(values: Array, offsets: Array) -> Array:
     """The sum of each run of values between two offsets."""
-    return np.diff(np.concatenate([[0], np.cumsum(values)])[offsets])
+    sums = np.zeros(len(values) + 1, np.result_type(values, np.int32))
+    np.cumsum(values, out=sums[1:])
+    return np.diff(sums[offsets])
 
 
 def group_max(owner: Array, values: Array, groups: int, floor: float) -> Array:

@@ -152,7 +152,7 @@ class Engine:
 
 
 def gather_evidence(book: Book, calibration: Calibration, answers: Mapping[int, str]) -> Evidence:
-    channel = Channel(book.glossary.symbols, calibration.rates, calibration.noise)
+    channel = Channel.of(book.glossary.symbols, calibration.rates, calibration.noise)
     choices = propose(book, calibration, channel, np.arange(len(book.lattice.reads)), answers)
     weights = weigh(book, calibration, channel, choices, answers)
     edges = edges_of(book, choices, weights)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from proofer.engine.confusions import confusions_between
 from proofer.engine.findings import Origin
+from proofer.engine.strings import is_cyrillic
 from proofer.engine.text.typesetting import BREAK, plain
 
 _MOST_CONFUSIONS = 3
@@ -40,4 +41,4 @@ def _change(text: str, replacement: str, origin: int) -> str:
 
 
 def _is_cyrillic(word: str) -> set[bool]:
-    return {"\u0400" <= char <= "\u04ff" for char in word if char.isalpha()} or {False}
+    return {is_cyrillic(ord(char)) for char in word if char.isalpha()} or {False}

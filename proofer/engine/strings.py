@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -53,9 +53,14 @@ def as_text(chars: Array) -> str:
     return chars.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def is_cyrillic(code_points: Array) -> Array:
-    cyrillic: Array = code_points >> 8 == 4
-    return cyrillic
+def code_points_of(strings: Array) -> Array:
+    """One row for each of NumPy's fixed-width strings, filled up with zeros."""
+    return np.ascontiguousarray(strings).view(np.uint32).reshape(-1, strings.itemsize // 4)
+
+
+def is_cyrillic(code_points: Any) -> Any:
+    """Works on numbers and on arrays."""
+    return code_points >> 8 == 4
 
 
 def where_true(test: Callable[[str], object], strings: Iterable[str]) -> Array:
@@ -94,3 +99,10 @@ def numbered(strings: Sequence[str]) -> tuple[list[str], Array]:
     """The distinct strings in order of appearance, and each string's place among them."""
     numbering = Numbering()
     return numbering.strings, numbering.numbers(strings)
+
+
+def alphabetised(strings: Sequence[str]) -> tuple[list[str], Array]:
+    """The same in sorted order, in which a walk can reuse much of its work on the last word."""
+    distinct, place = numbered(strings)
+    order = np.array(sorted(range(len(distinct)), key=distinct.__getitem__), np.int64)
+    return picked(distinct, order), np.argsort(order)[place]

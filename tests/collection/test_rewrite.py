@@ -159,10 +159,10 @@ def test_folders_that_cannot_be_written_or_read(plant, contents, public):
     assert "locked 1" in done.stdout and "open 1" in done.stdout, done.stderr
     causes = [line.partition(": Permission denied")[0] for line in done.stderr.splitlines()]
     assert causes == [
-        "Error: locked cannot be written",
+        "Error: locked",
         "Error: in/b",
         "Error: in/c/1.txt",
-        "Error: open/a/1.txt cannot be written",
+        "Error: open/a/1.txt",
     ]
     assert contents(public / "locked") == {}
     assert contents(public / "open") == {"d/1.txt": b"the"}

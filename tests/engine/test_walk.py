@@ -7,9 +7,10 @@ import pytest
 
 from proofer.engine.automata.automaton import build
 from proofer.engine.candidates.beam import Beam
-from proofer.engine.candidates.channel import Channel, Symbols
+from proofer.engine.candidates.channel import Channel
 from proofer.engine.candidates.moves import exact_moves, noisy_moves
 from proofer.engine.candidates.network import Network
+from proofer.engine.candidates.symbols import Symbols
 from proofer.engine.candidates.variants import JOINTS, Place, Variant, occurrences
 from proofer.engine.candidates.walk import walk
 from proofer.engine.findings import Confusion
@@ -44,17 +45,34 @@ def test_exact_moves_find_just_the_listed_words_at_their_costs(letters):
 def test_a_wide_walk_finds_the_cheapest_explanation(letters):
     words, costs = word_list(letters, 2)
     rates = {Confusion("rn", "m"): 0.05, Confusion("c", "e"): 0.02, Confusion("d", "ab"): 0.01}
-    channel, network = Channel(Symbols(letters), rates), Network.of([build(words, costs)])
+    channel, network = Channel.of(Symbols(letters), rates), Network.of([build(words, costs)])
     chance = random.Random(3)
     reads = [word.replace("m", "rn").replace("ab", "d") for word in chance.sample(words, 60)]
     reads = [read.replace(chance.choice(read), chance.choice(["", "c", "ca"]), 1) for read in reads]
     moves = noisy_moves(network, channel, [], np.empty(0), FREE)
     found, _ = walk(network, moves, pack(reads), np.full(len(reads), 80), WIDE)
     for number, read in enumerate(reads):
-        scanned = costs + channel.cost(pack([read]), np.zeros(len(words), np.int64), pack(words))
+        scanned = costs + channel.costs.between(
+            pack([read]), np.zeros(len(words), np.int64), pack(words)
+        )
         if read:
             best = found["cost"][found["word"] == number][0]
             assert best == pytest.approx(scanned.min(), abs=0.5), read
+
+
+def test_a_word_has_the_same_explanations_whichever_words_come_before_it():
+    words, costs = word_list(FEW_LETTERS, 4)
+    network, chance = Network.of([build(words, costs)]), random.Random(5)
+    channel = Channel.of(Symbols(FEW_LETTERS + FEW_LETTERS.upper()), {Confusion("rn", "m"): 0.05})
+    moves = noisy_moves(network, channel, JOINTS, np.ones(len(JOINTS)), FREE)
+    reads = sorted(word[:4] + "".join(chance.choices("abM", k=3)) for word in words[:60] * 3)
+    limits, beam = np.array([chance.choice([12, 25, 60]) for _ in reads]), Beam(6, 9, 1)
+    together, _ = walk(network, moves, pack(reads), limits, beam)
+    alone = [
+        walk(network, moves, pack([read]), limits[[n]], beam)[0] for n, read in enumerate(reads)
+    ]
+    assert 20 < len(together) < len(reads)
+    assert together["cost"].tolist() == np.concatenate(alone)["cost"].tolist()
 
 
 def test_joints_and_old_spellings_are_named_with_the_word():

@@ -37,6 +37,8 @@ _POSITION = np.dtype(
         ("shouted", np.bool_),  # the word is in capitals
         ("last", np.bool_),
         ("size", np.int32),  # of its ranking
+        ("paths", np.int32),  # made up to here
+        ("limit", np.int32),  # the bound that it began with
         ("bound", np.int32),  # no path with an outlook as dear as this is kept
     ]
 )
@@ -62,7 +64,7 @@ class Frontier(NamedTuple):
         paths = np.empty(MOST_PATHS, _PATH)
         paths[:1] = np.zeros(1, _PATH)
         paths["letters"][0] = 1  # as if a word had just ended, so that a joint begins the first
-        positions["size"][0] = 1
+        positions["size"][0] = positions["paths"][0] = 1
         ranking = np.zeros((len(positions), beam.width), np.int64)
         return cls(paths, positions, ranking, round(COST_SCALE * beam.spread))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import COST_SCALE, Automaton
-from proofer.engine.jit import helper, jit
+from proofer.engine.jit import helper, inlined, lean
 from proofer.engine.strings import Packed, pack
 
 HISTORY = 4
@@ -57,8 +57,7 @@ class CharacterModel:
 
     def learn(self, words: Packed, weights: Array) -> None:
         """Add words. A negative weight takes back what was added."""
-        nothing = np.zeros(len(weights) + 1, np.int64)
-        _costs(self.counts, *words, weights.astype(np.float32), False, *pack([]), nothing)
+        self._score(words, weights, False, pack([]), np.zeros(len(weights) + 1, np.int64))
 
     def cost(self, words: Packed) -> Array:
         """-ln P of each string. A space parts words."""
@@ -67,12 +66,30 @@ class CharacterModel:
 
     def cost_without(self, own: Packed, weights: Array, words: Packed, groups: Array) -> Array:
         """Score each group of `words` as if its `own` word had never been learned."""
-        return _costs(self.counts, *own, -weights.astype(np.float32), True, *words, groups)
+        return self._score(own, -weights, True, words, groups)
+
+    def _score(
+        self, own: Packed, weights: Array, restore: bool, words: Packed, groups: Array
+    ) -> Array:
+        chances, history = np.ones(len(words.offsets) - 1), np.full(HISTORY + 1, -1, np.int8)
+        _score(
+            self.counts, own, weights.astype(np.float32), restore, words, groups, history, chances
+        )
+        costs: Array = -np.log(chances + 1e-300).astype(np.float32)
+        return costs
 
     def automaton(self) -> Automaton:
         """The model as a cyclic automaton that accepts any string of its letters."""
-        target, cost = _transitions(self.counts)
-        scaled = np.minimum(np.rint(cost * COST_SCALE), 255).astype(np.uint8)
+        size, beginning = self.counts.size[0], self.counts.child[0, _EDGE]
+        short = np.flatnonzero(self.counts.history[:size, _WALK_HISTORY] < 0)
+        contexts = np.append(beginning, short[short != beginning])
+        state_of = np.zeros(size, np.int32)
+        state_of[contexts] = np.arange(len(contexts))
+        shape = len(contexts), self.counts.seen.shape[1]
+        reached, chances = np.empty(shape, np.int32), np.empty(shape, np.float32)
+        _transitions(self.counts, contexts, reached, chances)
+        target = state_of[reached]
+        scaled = np.minimum(np.rint(-np.log(chances) * COST_SCALE), 255).astype(np.uint8)
         states, letters = len(target), len(self.letters)
         return Automaton(
             first_edge=np.arange(states + 1, dtype=np.int32) * letters,
@@ -114,7 +131,7 @@ def _probability(child: Array, seen: Array, totals: Array, history: Array, symbo
     return probability if symbol != _OTHER else probability / 20
 
 
-@helper
+@inlined
 def _add(counts: Counts, word: Array, weight: float, history: Array) -> None:
     symbol_of, child, seen, totals, histories, size = counts
     _push(history, _EDGE)
@@ -139,63 +156,46 @@ def _add(counts: Counts, word: Array, weight: float, history: Array) -> None:
         _push(history, symbol)
 
 
-@jit
-def _costs(
+@lean
+def _score(
     counts: Counts,
-    own: Array,
-    own_at: Array,
+    own: Packed,
     weights: Array,
     restore: bool,
-    words: Array,
-    word_at: Array,
+    words: Packed,
     groups: Array,
-) -> Array:
+    history: Array,
+    chances: Array,
+) -> None:
     """For each own word: add it with its weight, score its group, and perhaps take it back."""
     symbol_of, child, seen, totals, _, _ = counts
-    costs = np.zeros(len(word_at) - 1, np.float32)
-    history = np.full(HISTORY + 1, -1, np.int64)
     for group in range(len(weights)):
         if restore and groups[group] == groups[group + 1]:
             continue
-        if weights[group]:
-            _add(counts, own[own_at[group] : own_at[group + 1]], weights[group], history)
-        for word in range(groups[group], groups[group + 1]):
-            _push(history, _EDGE)
-            probability = 1.0
-            for place in range(word_at[word], word_at[word + 1] + 1):
-                inside = place < word_at[word + 1]
-                symbol = symbol_of[min(words[place], 0xFFFF)] if inside else _EDGE
-                probability *= _probability(child, seen, totals, history, symbol)
-                _push(history, symbol)
-            costs[word] = -np.log(probability + 1e-300)
-        if restore and weights[group]:
-            _add(counts, own[own_at[group] : own_at[group + 1]], -weights[group], history)
-    return costs
+        for sign in range(1, -2 if restore else 0, -2):
+            if weights[group]:
+                own_word = own.chars[own.offsets[group] : own.offsets[group + 1]]
+                _add(counts, own_word, np.float32(sign) * weights[group], history)
+            for word in range(groups[group], groups[group + 1] if sign > 0 else 0):
+                _push(history, _EDGE)
+                for place in range(words.offsets[word], words.offsets[word + 1] + 1):
+                    inside = place < words.offsets[word + 1]
+                    symbol = symbol_of[min(words.chars[place], 0xFFFF)] if inside else _EDGE
+                    chances[word] *= _probability(child, seen, totals, history, symbol)
+                    _push(history, symbol)
 
 
-@jit
-def _transitions(counts: Counts) -> tuple[Array, Array]:
-    """For each short context and symbol, the next state and its cost. State 0 begins a word."""
-    _, child, seen, totals, histories, size = counts
-    state_of = np.zeros(size[0], np.int32)
-    states = 1
-    for context in range(size[0]):
-        if histories[context, _WALK_HISTORY] < 0 and (context == 0 or context != child[0, _EDGE]):
-            state_of[context] = states
-            states += 1
-    target = np.zeros((states, seen.shape[1]), np.int32)
-    cost = np.zeros((states, seen.shape[1]), np.float32)
-    for context in range(size[0]):
+@lean
+def _transitions(counts: Counts, contexts: Array, reached: Array, chances: Array) -> None:
+    """By context and symbol: the context that follows, and the symbol's chance."""
+    _, child, seen, totals, histories, _ = counts
+    for state, context in enumerate(contexts):
         history = histories[context]
-        if history[_WALK_HISTORY] >= 0:
-            continue
         for symbol in range(seen.shape[1]):
-            reached = child[0, symbol]
+            longest = child[0, symbol]
             for back in range(_WALK_HISTORY - 1):
-                if not reached or history[back] < 0 or not child[reached, history[back]]:
+                if not longest or history[back] < 0 or not child[longest, history[back]]:
                     break
-                reached = child[reached, history[back]]
-            target[state_of[context], symbol] = state_of[reached]
-            probability = _probability(child, seen, totals, history, symbol)
-            cost[state_of[context], symbol] = -np.log(probability)
-    return target, cost
+                longest = child[longest, history[back]]
+            reached[state, symbol] = longest
+            chances[state, symbol] = _probability(child, seen, totals, history, symbol)

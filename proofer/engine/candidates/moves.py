@@ -1,16 +1,18 @@
 """Every step that a walk may take, indexed so that it only ever looks at those it can afford."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from proofer.engine.arrays import Array, expand, offsets_of
 from proofer.engine.automata.automaton import COST_SCALE
-from proofer.engine.candidates.channel import Channel, Symbols
+from proofer.engine.candidates.channel import Channel
 from proofer.engine.candidates.network import ALWAYS, ENDED, FINAL, Network
+from proofer.engine.candidates.symbols import Symbols
 from proofer.engine.candidates.variants import FINAL_MARKS, Place, Variant
-from proofer.engine.strings import numbered
+from proofer.engine.strings import code_points_of, numbered
 
 WIDTH = 8  # room for the longest side of a move, and a zero after it
 BITS = 64
@@ -97,19 +99,16 @@ def noisy_moves(
     source_costs: Array,
 ) -> Moves:
     """Print as a variant of the dictionary, and OCR as noise on the print."""
-    drafts = [
-        (read, printed, printed.lower(), cost, Place.ANYWHERE, -1, _cases(printed))
-        for ((read, printed), cost), saving in zip(channel.rules, channel.savings, strict=True)
-        if cost < _DEAREST_MOVE and saving > _LEAST_SAVING and " " not in printed
-    ]
+    drafts = []
+    misreadings = cache(lambda char: channel.misreadings(char, _MISREADINGS_OF_A_VARIANT))
     for number, ((modern, spelled, place), cost) in enumerate(zip(variants, costs, strict=True)):
         for printed in dict.fromkeys((spelled, spelled.capitalize(), spelled.upper())):
             drafts += [
                 (read, printed, modern, cost + noise, place, number, _cases(printed))
-                for read, noise in _readings(channel, printed, _DEAREST_MOVE + 3 - cost)
+                for read, noise in _readings(misreadings, printed, _DEAREST_MOVE + 3 - cost)
                 if read or printed not in FINAL_MARKS
             ]
-    every = np.concatenate([np.array(drafts, _DRAFT), *_slips(channel)])
+    every = np.concatenate([np.array(drafts, _DRAFT), _rules(channel), *_slips(channel)])
     return _tabulate(network, source_costs, channel.symbols, channel.costs.swap.diagonal(), every)
 
 
@@ -117,11 +116,13 @@ def _cases(printed: str) -> int:
     return SMALL | CAPITAL if printed == printed.lower() else CAPITAL
 
 
-def _readings(channel: Channel, printed: str, budget: float) -> Iterator[tuple[str, float]]:
+def _readings(
+    misreadings: Callable[[str], list[tuple[str, float]]], printed: str, budget: float
+) -> Iterator[tuple[str, float]]:
     """`printed` read rightly, and with each likely misreading of one of its characters."""
     yield printed, 0
     for place, char in enumerate(printed):
-        for read, cost in channel.misreadings(char)[:_MISREADINGS_OF_A_VARIANT]:
+        for read, cost in misreadings(char):
             if cost < budget:
                 yield printed[:place] + read + printed[place + 1 :], cost
 
@@ -132,6 +133,17 @@ def _drafts(**columns: Array | str | float) -> Array:
     for name, column in columns.items():
         drafts[name] = column
     return drafts
+
+
+def _rules(channel: Channel) -> Array:
+    """The many-to-many confusions. Those that print a space are left to the joints."""
+    rules = channel.telling_rules(_LEAST_SAVING)
+    read, printed, cost = channel.read[rules], channel.printed[rules], channel.cost[rules]
+    lexical = np.strings.lower(printed)
+    cases = np.where(lexical == printed, SMALL | CAPITAL, CAPITAL)
+    drafts = _drafts(read=read, printed=printed, lexical=lexical, cost=cost, cases=cases)
+    useful: Array = drafts[(cost < _DEAREST_MOVE) & (np.strings.count(printed, " ") == 0)]
+    return useful
 
 
 def _slips(channel: Channel) -> Iterator[Array]:
@@ -244,8 +256,7 @@ def _repair_costs(symbols: Symbols, drafts: Array) -> Array:
 
 
 def _code_points(strings: Array) -> Array:
-    code_points = np.ascontiguousarray(strings).view(np.uint32).reshape(-1, WIDTH)
-    return np.minimum(code_points, 0xFFFF).astype(np.uint16)
+    return np.minimum(code_points_of(strings), 0xFFFF).astype(np.uint16)
 
 
 def _scaled(nats: Array) -> Array:

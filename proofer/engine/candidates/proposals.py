@@ -30,8 +30,10 @@ _CROSSED = Beam(width=16, spread=12, results=5)
 _UNLISTED = Beam(width=6, spread=9, results=4)
 _MARGIN = 7.5  # how much less likely than the text itself a candidate may be, before context
 _RIVAL_MARGIN = 9.5  # the same against the best other candidate
-_JOIN_MARGIN = 4.5
-_DEAREST_RECASING = 10.0
+_JOIN_MARGIN = 3.0
+_SHAPE_MARGIN = 5.5
+_DOUBT_ALLOWANCE = 2.5
+_DEAREST_RECASING = 8.5
 _LONGEST_SPECK = 4
 
 
@@ -128,7 +130,9 @@ class Sources:
 
     def dictionary_words(self) -> Iterator[Found]:
         words, sound = self.words, self.book.sound[self.words]
-        margins = _MARGIN + 2.5 * ~sound + 10 * (self.form["case"][words] == Case.IRREGULAR)
+        margins = (
+            _MARGIN + _DOUBT_ALLOWANCE * ~sound + 10 * (self.form["case"][words] == Case.IRREGULAR)
+        )
         limits = self.best[words] + margins
         yield (found := self._walk(words, limits, _QUICK, self._moves))
         costs = self._cheapest(found)[words]
@@ -177,7 +181,7 @@ class Sources:
                 network, self.channel, (), np.empty(0), -np.log([self.calibration.novelty])
             ),
             book.packed_reads.take(words),
-            self.best[words] + _MARGIN - 2,
+            self.best[words] + _SHAPE_MARGIN,
             _UNLISTED,
         )
         return Proposals(words[found["word"]], unpack(printed))

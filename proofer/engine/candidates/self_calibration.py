@@ -42,7 +42,7 @@ def calibrate(book: Book, answers: Mapping[int, str]) -> Calibration:
     estimator = _Estimator(book, stands_for)
     calibration = uncalibrated(book)
     for turn in range(_ROUNDS):
-        channel = Channel(book.glossary.symbols, calibration.rates, calibration.noise)
+        channel = Channel.of(book.glossary.symbols, calibration.rates, calibration.noise)
         if turn == 0:
             choices = propose(book, calibration, channel, sample, answers)
         calibration = estimator.estimate(

@@ -63,10 +63,16 @@ def _walk(
         word = words[offsets[number] : offsets[number + 1]]
         if len(word) > LONGEST_WORD:
             continue
-        _spell_in(network.bit, moves, word, bounds[number], positions)
-        last, new = len(word) + 2, int64(1)
+        last, limit = len(word) + 2, bounds[number]
+        reusable = _spell_in(network.bit, moves, word, positions)
         for position in range(1, last + 1):
-            new = gather(network, moves, frontier, position, new)
+            here = positions[position]
+            # Paths found for the last word serve again, unless its limit kept some of them out.
+            if position > reusable or (here.bound == here.limit and limit > here.limit):
+                here.limit, here.bound, here.size, reusable = limit, limit, 0, 0
+                here.paths = gather(
+                    network, moves, frontier, position, int64(positions[position - 1].paths)
+                )
         for place in range(min(positions[last].size, most_results)):
             result, path = results[found], path_on(ranking[last, place])
             room = chars[written : written + len(word) + _MOST_GROWTH]
@@ -78,19 +84,21 @@ def _walk(
 
 
 @helper
-def _spell_in(bit: Array, moves: Moves, word: Array, bound: int, positions: Array) -> None:
-    """Lay a word over the positions, between the symbols for its beginning and its end."""
+def _spell_in(bit: Array, moves: Moves, word: Array, positions: Array) -> int:
+    """Lay a word over the positions, and tell up to which one nothing in sight has changed."""
     beginning, end, capitals = moves.silent - 2, moves.silent - 1, 0
     for char in word:
         capitals += moves.small[moves.symbol[min(char, 0xFFFF)]] > char
+    shouted, same = capitals >= 2 and 2 * capitals >= len(word), 0
     positions[0].symbol = beginning
     for place in range(len(word) + 1 + LOOKAHEAD):
         here, inside = positions[place + 1], place < len(word)
         seen = moves.symbol[min(word[place], 0xFFFF)] if inside else 0
+        same += same == place and here.symbol == seen != 0 and here.shouted == shouted
         here.symbol, here.letter = seen if inside else end, max(moves.small[seen], inside)
         here.bit, here.repair = bit[here.letter] if inside else FINAL, moves.repair[seen]
-        here.shouted, here.last = capitals >= 2 and 2 * capitals >= len(word), place > len(word)
-        here.bound, here.size = bound, 0
+        here.shouted, here.last = shouted, place > len(word)
+    return same + 1 - LOOKAHEAD
 
 
 @helper

@@ -134,14 +134,14 @@ def weigh(
 
 def misreading_costs(book: Book, channel: Channel, choices: Choices) -> Array:
     printed = choices.printed
-    costs = channel.cost(book.packed_reads, choices.reading, printed)
+    costs = channel.costs.between(book.packed_reads, choices.reading, printed)
     cyrillic = book.glossary["cyrillic"][choices.forms[:, 0]] > 0
     if (
         len(rows := np.flatnonzero(cyrillic != book.cyrillic_reads[choices.reading]))
         and book.two_scripts
     ):
         texts = printed.take(rows)
-        crossed = channel.crossed.cost(book.packed_reads, choices.reading[rows], texts)
+        crossed = channel.crossed.costs.between(book.packed_reads, choices.reading[rows], texts)
         costs[rows] = np.minimum(costs[rows], crossed + CROSSING_COST)
 
     ends = printed.chars[np.maximum(printed.offsets[1:] - 1, 0)] if len(printed.chars) else 0

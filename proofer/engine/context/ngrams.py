@@ -10,7 +10,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from proofer.engine.arrays import Array
-from proofer.engine.jit import helper, jit, lean
+from proofer.engine.jit import helper, lean
 from proofer.engine.languages import Language, cached_arrays
 from proofer.engine.strings import numbered
 
@@ -96,12 +96,16 @@ def _fill(table: Array, keys: Array, counts: Array) -> None:
         entry.count += counts[row]
 
 
-@jit
 def counts_of(table: Array, keys: Array) -> Array:
     counts = np.empty(len(keys), np.float32)
+    _count_each(table, keys, counts)
+    return counts
+
+
+@lean
+def _count_each(table: Array, keys: Array, counts: Array) -> None:
     for row in range(len(keys)):
         counts[row] = count_of(table, keys[row])
-    return counts
 
 
 def published_pairs(languages: Sequence[Language]) -> Counted:

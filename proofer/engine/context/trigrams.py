@@ -6,10 +6,22 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.context.ngrams import count_of, extend
-from proofer.engine.jit import helper, jit
+from proofer.engine.jit import Record, helper, lean
 
 _BEAM = 4
 _RAREST_PUBLISHED_PAIR = 2e-7
+
+
+_READING = np.dtype(  # of the text up to a token
+    [
+        ("cost", np.float64),
+        ("farther", np.int64),  # its last two words
+        ("nearer", np.int64),
+        ("nearer_alone", np.float64),
+        ("edge", np.int32),  # that it came by, from which slot
+        ("slot", np.int32),
+    ]
+)
 
 
 class Steps(NamedTuple):
@@ -74,59 +86,63 @@ def _probability(
     return _smoothed(max(triple_count, 0), max(context_count, 0), probability)
 
 
-@jit
 def best_path(steps: Steps, tokens: int, published: Array, counted: Array) -> Array:
     """The edges of the likeliest reading of all the tokens, in order."""
+    readings, path = np.zeros((tokens + 1, _BEAM), _READING), np.empty(tokens, np.int64)
+    readings["cost"] = np.inf
+    readings[0, 0] = (0, 0, 0, 1, 0, 0)
+    return path[_read(steps, published, counted, path[:0], readings, path) :]
+
+
+@lean
+def _read(
+    steps: Steps, published: Array, counted: Array, nothing: Array, readings: Array, path: Array
+) -> int:
+    """Write the best path at the end of `path`, and return where it begins."""
     first, size, words, probabilities, edge_cost = steps
-    cost = np.full((tokens + 1, _BEAM), np.inf)
-    history = np.zeros((tokens + 1, _BEAM, 2), np.int64)
-    last_alone = np.ones((tokens + 1, _BEAM))
-    came_by = np.zeros((tokens + 1, _BEAM, 2), np.int32)
-    nothing = np.empty(0, np.int64)
-    cost[0, 0] = 0
     for edge in range(len(first)):
-        here, there = first[edge], first[edge] + size[edge]
         for slot in range(_BEAM):
-            total = cost[here, slot] + edge_cost[edge]
+            reading = readings[first[edge], slot]
+            total = reading.cost + edge_cost[edge]
             if total == np.inf:
                 break
-            farther, nearer = history[here, slot, 0], history[here, slot, 1]
-            nearer_alone = last_alone[here, slot]
+            farther, nearer, nearer_alone = reading.farther, reading.nearer, reading.nearer_alone
             for place in range(words.shape[1]):
-                word = words[edge, place]
+                word, alone = words[edge, place], probabilities[edge, place]
                 if word:
-                    alone = probabilities[edge, place]
                     total -= np.log(
                         _probability(
                             published, counted, nothing, farther, nearer, nearer_alone, word, alone
                         )
                     )
                     farther, nearer, nearer_alone = nearer, word, alone
-            # Take the place of the path with the same history, or else of the worst.
-            rival = 0
-            for other in range(_BEAM):
-                same = history[there, other, 0] == farther and history[there, other, 1] == nearer
-                if same or cost[there, other] > cost[there, rival]:
-                    rival = other
-                if same:
-                    break
-            if total < cost[there, rival]:
-                cost[there, rival], last_alone[there, rival] = total, nearer_alone
-                history[there, rival, 0], history[there, rival, 1] = farther, nearer
-                came_by[there, rival, 0], came_by[there, rival, 1] = edge, slot
+            rival = _rival(readings, first[edge] + size[edge], farther, nearer)
+            if total < rival.cost:
+                rival.cost, rival.edge, rival.slot = total, edge, slot
+                rival.farther, rival.nearer, rival.nearer_alone = farther, nearer, nearer_alone
 
-    path = np.empty(tokens, np.int64)
-    place, slot, length = tokens, 0, 0
-    for other in range(_BEAM):
-        slot = other if cost[tokens, other] < cost[tokens, slot] else slot
+    place = start = len(path)
+    reading = readings[place, 0]
+    for slot in range(_BEAM):
+        reading = readings[place, slot] if readings[place, slot].cost < reading.cost else reading
     while place:
-        edge, slot = came_by[place, slot, 0], came_by[place, slot, 1]
-        place, length = first[edge], length + 1
-        path[tokens - length] = edge
-    return path[tokens - length :]
+        place, start = first[reading.edge], start - 1
+        path[start], reading = reading.edge, readings[place, reading.slot]
+    return start
 
 
-@jit
+@helper
+def _rival(readings: Array, place: int, farther: int, nearer: int) -> Record:
+    """The reading with the same last words, or else the worst."""
+    rival = readings[place, 0]
+    for slot in range(_BEAM):
+        other = readings[place, slot]
+        if other.farther == farther and other.nearer == nearer:
+            return other
+        rival = other if other.cost > rival.cost else rival
+    return rival
+
+
 def fits(
     steps: Steps, passage: Passage, published: Array, counted: Array, in_counts: bool
 ) -> Array:
@@ -134,9 +150,17 @@ def fits(
 
     `in_counts` says that the passage is itself among what was counted.
     """
+    fit = np.zeros((len(steps.first), 2), np.float32)
+    _fit(steps, passage, published, counted, in_counts, fit)
+    return fit
+
+
+@lean
+def _fit(
+    steps: Steps, passage: Passage, published: Array, counted: Array, in_counts: bool, fit: Array
+) -> None:
     first, size, words, probabilities, _ = steps
     text, text_alone, before, after = passage
-    fit = np.zeros((len(first), 2), np.float32)
     places = words.shape[1]
     for edge in range(len(first)):
         left, right = before[first[edge]], after[first[edge] + size[edge]]
@@ -153,4 +177,3 @@ def fits(
                 )
                 fit[edge, int(place >= places - 1)] += np.log(probability / alone)
                 farther, nearer, nearer_alone = nearer, word, alone
-    return fit

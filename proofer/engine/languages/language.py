@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +29,7 @@ from proofer.progress import Progress, unwatched
 if TYPE_CHECKING:
     from proofer.engine.automata.automaton import Automaton
 
+_VERDICTS_KEPT = 200_000
 _LONGEST_ANALYSED = 48  # the time that analysers take can grow steeply with a word's length
 
 
@@ -78,7 +79,7 @@ class Language(Description):
 
     @cached_property
     def _verdict(self) -> Analyser:
-        @cache
+        @lru_cache(_VERDICTS_KEPT)
         def verdict(word: str) -> bool:
             key = keyed(word)
             spellings = dict.fromkeys([self.modernised(key), key])

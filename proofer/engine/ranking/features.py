@@ -129,7 +129,9 @@ def _change_columns(evidence: Evidence, choices: Choices, weights: Weights) -> C
         kept = group_sum(choices.reading, values * as_read, len(book.counts))
         return _squashed(values - kept[choices.reading])
 
-    expected = misreading_costs(book, Channel(book.glossary.symbols, book.knowledge.rates), choices)
+    expected = misreading_costs(
+        book, Channel.of(book.glossary.symbols, book.knowledge.rates), choices
+    )
     lengths = book.packed_reads.lengths[choices.reading]
     yield above_keeping(expected)
     yield above_keeping(weights.misreading_cost)

@@ -9,35 +9,39 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.jit import jit
+from proofer.engine.jit import lean
 
-_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE = 512  # so that each layer stays in the processor's cache
 
 Parameters = Mapping[str, Array]
 
 
-@jit
 def marginals(first: Array, size: Array, scores: Array, keep_scores: Array) -> tuple[Array, Array]:
     """The probability of each edge and of keeping each token. Edges are sorted by `first`."""
-    tokens = len(keep_scores)
-    forward, backward = np.full(tokens + 1, -np.inf), np.zeros(tokens + 1)
+    forward, backward = np.full(len(keep_scores) + 1, -np.inf), np.zeros(len(keep_scores) + 1)
+    _sum_paths(first, size, scores, keep_scores, forward, backward)
+    taken = forward[first] + scores + backward[first + size] - forward[-1]
+    kept = forward[:-1] + keep_scores + backward[1:] - forward[-1]
+    return np.exp(taken).astype(np.float32), np.exp(kept).astype(np.float32)
+
+
+@lean
+def _sum_paths(
+    first: Array, size: Array, scores: Array, keep_scores: Array, forward: Array, backward: Array
+) -> None:
     forward[0], edge = 0, 0
-    for token in range(tokens):
+    for token in range(len(keep_scores)):
         forward[token + 1] = np.logaddexp(forward[token + 1], forward[token] + keep_scores[token])
         while edge < len(first) and first[edge] == token:
             end = token + size[edge]
             forward[end] = np.logaddexp(forward[end], forward[token] + scores[edge])
             edge += 1
-    taken, kept = np.empty(len(first), np.float32), np.empty(tokens, np.float32)
-    for token in range(tokens - 1, -1, -1):
+    for token in range(len(keep_scores) - 1, -1, -1):
         backward[token] = backward[token + 1] + keep_scores[token]
-        kept[token] = np.exp(forward[token] + backward[token] - forward[tokens])
         while edge and first[edge - 1] == token:
             edge -= 1
             onward = scores[edge] + backward[token + size[edge]]
-            taken[edge] = np.exp(forward[token] + onward - forward[tokens])
             backward[token] = np.logaddexp(backward[token], onward)
-    return taken, kept
 
 
 def activations(

@@ -7,7 +7,8 @@ from rapidfuzz.distance import Levenshtein
 
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import look_up
-from proofer.engine.candidates.channel import Channel, Symbols
+from proofer.engine.candidates.channel import Channel
+from proofer.engine.candidates.symbols import Symbols
 from proofer.engine.context.ngrams import hashes
 from proofer.engine.context.trigrams import Passage, Steps, fits
 from proofer.engine.findings import SCORES
@@ -46,7 +47,7 @@ class Scorer:
         self.knowledge = knowledge
         letters = "".join(language.alphabet for language in knowledge.dictionaries)
         confused = "".join(side for rule in knowledge.rates for side in rule)
-        self.channel = Channel(Symbols(letters + letters.upper() + confused), knowledge.rates)
+        self.channel = Channel.of(Symbols(letters + letters.upper() + confused), knowledge.rates)
         self.corpus_size = knowledge.corpus.words.total() + 3000
 
     def _probabilities(self, words: Sequence[str]) -> Array:
@@ -80,7 +81,7 @@ class Scorer:
 
         far = distances(plain(second or ""))
         closer = np.where(far[1:] > 0, far[0] - far[1:], np.inf) if second else zeros
-        misreading_cost = self.channel.cost(pack([read]), zeros, pack(texts))
+        misreading_cost = self.channel.costs.between(pack([read]), zeros, pack(texts))
         table = named_scores(
             zeros + len(read),
             distances(read)[1:],

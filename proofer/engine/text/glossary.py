@@ -11,10 +11,10 @@ import numpy as np
 from proofer.engine.arrays import Array
 from proofer.engine.candidates.beam import Beam
 from proofer.engine.candidates.calibration import Calibration
-from proofer.engine.candidates.channel import Symbols
 from proofer.engine.candidates.characters import CharacterModel, commonest_letters
 from proofer.engine.candidates.moves import exact_moves
 from proofer.engine.candidates.network import CURATED
+from proofer.engine.candidates.symbols import Symbols
 from proofer.engine.candidates.variants import JOINTS, Place, occurrences
 from proofer.engine.candidates.walk import walk
 from proofer.engine.context.ngrams import endings, hashes
@@ -85,7 +85,8 @@ class Glossary:
         self.taught = knowledge.corpus.words + Counter(word.lower() for word in added)
         self.forms, self.keys = Numbering(), Numbering()  # a key is a form in lower case
         self._columns: dict[str, Array] = {}
-        self._lowered = pack([])
+        self._key_columns: dict[str, Array] = {}
+        self._packed_keys = pack([])
 
         alphabets = "".join(language.alphabet for language in knowledge.dictionaries)
         printed = "".join(variant.printed for variant in knowledge.variants)
@@ -129,28 +130,31 @@ class Glossary:
         known = len(self)
         rows = self.forms.numbers(forms)
         if new := self.forms.strings[known:]:
-            for name, column in self._describe(new).items():
-                self._columns[name] = np.concatenate([self._columns.get(name, column[:0]), column])
+            _append(self._columns, self._describe(new))
         return rows
 
     def _describe(self, forms: list[str]) -> dict[str, Array]:
-        keys = list(map(str.lower, forms))
-        packed = pack(keys)
-        self._lowered = self._lowered.followed_by(packed)
-        length, chars = np.minimum(packed.lengths, 999), packed.chars
-        digits = packed.count_where(where_char(str.isdigit, chars))
-        number = digits > 0
+        known = len(self.keys)
+        key = self.keys.numbers(list(map(str.lower, forms)))
+        _append(self._key_columns, self._describe_keys(self.keys.strings[known:]))
+        columns = {name: column[key] for name, column in self._key_columns.items()}
+        number = columns["digits"] > 0
         number[number] = where_true(is_number, picked(forms, np.flatnonzero(number)))
-        return {
-            "key": self.keys.numbers(keys),
-            "hash": hashes(keys) * (length > 0),
-            "ending": endings(forms) * (length > 0),
-            "case": cases_of(forms),
-            "length": length,
-            "letters": packed.count_where(where_char(str.isalpha, chars)),
-            "digits": digits,
+        ending = endings(forms) * (columns["length"] > 0)
+        return columns | {"key": key, "ending": ending, "case": cases_of(forms), "number": number}
+
+    def _describe_keys(self, keys: list[str]) -> dict[str, Array]:
+        packed = pack(keys)
+        self._packed_keys = self._packed_keys.followed_by(packed)
+        counts = {
+            "length": packed.lengths,
+            "letters": packed.count_where(where_char(str.isalpha, packed.chars)),
+            "digits": packed.count_where(where_char(str.isdigit, packed.chars)),
             "cyrillic": packed.count_where(is_cyrillic(packed.chars)),
-            "number": number,
+        }
+        return {
+            **{name: np.minimum(count, 999).astype(np.int16) for name, count in counts.items()},
+            "hash": hashes(keys) * (packed.lengths > 0),
             "shape_cost": self.shapes.cost(packed),  # under the character model of trusted words
             **self._parse(packed),
             **self._count_taught(keys),
@@ -169,7 +173,9 @@ class Glossary:
             columns[name][found["word"]] = found[name]
         joins = [variant.place >= Place.JOINT for variant in self.knowledge.variants]
         joints = np.array([*joins, False])[columns["variants"]].sum(axis=1)
-        columns["parts"] = (columns["cost"] < UNLISTED) + joints  # dictionary words in it
+        columns["parts"] = (columns["cost"] < UNLISTED) + joints.astype(
+            np.int8
+        )  # dictionary words in it
         columns["old"] = columns["variants"].max(axis=1) >= len(JOINTS)  # in an old spelling
         return columns
 
@@ -204,7 +210,7 @@ class Glossary:
         ):
             if cost < _USUAL_SPELLING and place < Place.JOINT and modern not in printed:
                 surprise = -np.log1p(-min(np.exp(-cost), 0.97))
-                costs += surprise * occurrences(self._lowered, modern, place)
+                costs += surprise * occurrences(self._packed_keys, modern, place)[self["key"]]
         costs = np.where(self["number"], 5 + 1.5 * self["length"], costs)
         return np.where(self["letters"] + self["digits"] == 0, 1 + 7 * self["length"], costs)
 
@@ -216,6 +222,11 @@ class Glossary:
         whole = (listed & (self["parts"] == 1)) | (self["taught"] > 0)
         sound: Array = self["number"] | (whole & ~short_and_rare & (self["case"] < Case.IRREGULAR))
         return sound
+
+
+def _append(columns: dict[str, Array], rows: dict[str, Array]) -> None:
+    for name, column in rows.items():
+        columns[name] = np.concatenate([columns.get(name, column[:0]), column])
 
 
 def _usual_cost(modern: str, printed: str, place: Place) -> float:

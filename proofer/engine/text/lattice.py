@@ -11,7 +11,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import build, look_up_spans
-from proofer.engine.strings import numbered, pack, picked
+from proofer.engine.strings import alphabetised, pack, picked
 from proofer.engine.text.glossary import Case, Glossary
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following
 from proofer.engine.text.typesetting import plain
@@ -70,7 +70,7 @@ def lattice_of(
     blocks = [np.column_stack([every, np.ones_like(every), tokens.start, tokens.end, tokens.word])]
     for kind, spans in by_kind.items():
         spans = [span for span in spans if len(span.read) <= LONGEST_WORD]
-        distinct, reading = numbered([span.read for span in spans])
+        distinct, reading = alphabetised([span.read for span in spans])
         places = np.array([span[:4] for span in spans], np.int64).reshape(-1, 4)
         blocks.append(np.column_stack([places, reading + len(reads)]))
         reads += distinct

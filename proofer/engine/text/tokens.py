@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.strings import numbered, where_true
+from proofer.engine.strings import alphabetised, numbered, where_true
 from proofer.engine.text.typesetting import BREAK, HYPHENS, LETTER, MARKS, Typeface, plain
 
 LONGEST_WORD = 48
@@ -100,7 +100,7 @@ class Tokens:
         chunk_start, chunk_end = bounds[:-1:2], bounds[1::2]
         chunks, chunk = numbered(parts[1::2])
         shapes = dict(zip(Shape._fields, zip(*map(_shape, chunks), strict=True), strict=False))
-        words, word = numbered(shapes.get("word", ()))
+        words, word = alphabetised(shapes.get("word", ()))
 
         def column(name: str) -> Array:
             return np.array(shapes.get(name, ()), np.int64)[chunk]
