@@ -58,6 +58,19 @@ class Project(View):
         via = asked.via if asked and overlap(asked.span, span) else "free"
         return self._decision([self._answer(self._now(span), text)], via)
 
+    def delete(self, item: Item) -> Outcome:
+        """Remove a stray word, and with it the space that would be left over."""
+        document, start, end = span = self._own(item).span
+        text = self.documents[document].text
+        before, after = text[max(0, start - 1) : start], text[end : end + 1]
+        if not (before + after).strip() and item.text == item.text.strip():
+            space = (
+                Span(document, end, end + 1) if after == " " else Span(document, start - 1, start)
+            )
+            if " " in (before, after) and not self.marks(*space):
+                span = Span(document, min(start, space.start), max(end, space.end))
+        return self._decision([self._answer(self._now(span), "")], item.via)
+
     def retype(self, span: Span, text: str) -> Outcome:
         """Replace what stands in `span` now. Only the words that differ become edits."""
         entries = self.retyped(self.grown(span), text)

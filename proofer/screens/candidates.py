@@ -91,7 +91,7 @@ class CandidatePanel(Sheet):
         if item.candidates:
             lines += gap
         key = self.key_for("keep" if item.candidates or settled else "accept")
-        keep = None if item.state is State.PLAIN and not item.candidates else item.keep
+        keep = item.keep if item.candidates or (item.finding and item.state in OPEN) else None
         text = item.text if len(item.text) < width - 15 else "it"
         lines += answer(key, styled(("keep ", MUTED), text), keep)
         typing = styled(("type another", MUTED))

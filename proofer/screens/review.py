@@ -50,12 +50,16 @@ class ReviewScreen(ReadingScreen):
         """Report a decision and move on. Someone reading by hand is not sent to another page."""
         self.report(done, outcome)
         if self.wandered and not (self.order == "reading" and item.state in OPEN):
-            self.go_to(self.project.word_after(item.span) or item.span)
+            self.go_to(self.project.word_after(self.project.grown(item.span)) or item.span)
         else:
             self.advance()
 
     def _decide(self, item: Item, text: str) -> None:
         self._settle(item, change(item.text, text), self.project.decide(item, text))
+
+    @on_item
+    def action_delete(self, item: Item) -> None:
+        self._settle(item, change(item.text, ""), self.project.delete(item))
 
     @on_item
     def action_accept(self, item: Item) -> None:
@@ -82,7 +86,10 @@ class ReviewScreen(ReadingScreen):
 
     @on_item
     def action_edit(self, item: Item) -> None:
-        self.edit(item, partial(self._decide, item), self.book.cursor_region())
+        def done(text: str) -> None:
+            self._decide(item, text) if text else self.action_delete()
+
+        self.edit(item, done, self.book.cursor_region())
 
     def _everywhere(self, item: Item, text: str, outcome: Outcome) -> None:
         places = f" in {counted(len(outcome.spans), 'place')}"

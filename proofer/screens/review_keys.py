@@ -22,6 +22,7 @@ MENDING = grouped(
     Command("keep_everywhere", "k", "Keep everywhere in the book"),
     Command("add_word", "d", "Add the word to the dictionary"),
     Command("edit_line", "l", "Edit the whole line"),
+    Command("delete", "delete", "Delete the word, with its space"),
     Command("join", "j", "Join the word to the next"),
     Command("split", "s", "Split the word"),
     Command("defer", "z", "Defer: ask again at the end"),

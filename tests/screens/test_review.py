@@ -270,3 +270,10 @@ async def test_the_heading_warns_when_enter_is_not_the_likeliest_key(at, project
         assert "No likely candidate" in person.screen
         await person.press("n")
         assert "Probably right" in person.screen
+
+
+async def test_deleting_a_stray_word_leaves_no_stray_space(at, project_of):
+    async with at(project_of({"1.txt": "g It was e found q\n(x) here z\nw\n"})) as person:
+        await person.press("home", "delete", "right", "right", "e", "ctrl+u", "enter")
+        await person.press("right", "delete", "right", "delete", "end", "delete")
+        assert person.text == "It was found\n() here z\n\n"
