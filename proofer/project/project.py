@@ -63,12 +63,10 @@ class Project(View):
         document, start, end = span = self._own(item).span
         text = self.documents[document].text
         before, after = text[max(0, start - 1) : start], text[end : end + 1]
-        if not (before + after).strip() and item.text == item.text.strip():
-            space = (
-                Span(document, end, end + 1) if after == " " else Span(document, start - 1, start)
-            )
-            if " " in (before, after) and not self.marks(*space):
-                span = Span(document, min(start, space.start), max(end, space.end))
+        stands_alone = not (before + after).strip() and item.text == item.text.strip()
+        space = end if after == " " else start - 1
+        if stands_alone and " " in (before, after) and not self.marks(document, space, space + 1):
+            span = Span(document, min(start, space), max(end, space + 1))
         return self._decision([self._answer(self._now(span), "")], item.via)
 
     def retype(self, span: Span, text: str) -> Outcome:

@@ -1,4 +1,4 @@
-"""The half of the review screen that shows the book and moves through it."""
+"""The part of the review screen that shows the book and moves through it."""
 
 from bisect import bisect_right
 from collections.abc import Callable
