@@ -6,7 +6,7 @@ and whenever it is worked out, and a later run can take it over.
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
@@ -21,7 +21,8 @@ from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
 
 # In bytes of input: what a book costs however short, and what repays starting a process.
-_BOOK_OVERHEAD, _WORTH_A_PROCESS = 5_000, 200_000
+_BOOK_OVERHEAD, _WORTH_A_PROCESS = 2_000, 300_000
+_WRITES_AT_ONCE = 8  # each mostly waits for the disk
 
 
 def correct(
@@ -99,13 +100,28 @@ class _Dispatcher:
                 "a worker has another version of proofer, or other dictionaries. Make them alike."
             )
         self.journal.record(part.entry, result)
-        written = {}
-        for name, outputs in result.checksums.items():
-            with self.run.attempt():
-                for output in outputs:
-                    self.run.write(part.paths[name], output, [contents[output]])
-                written[name] = outputs
-        self._account(part, result._replace(checksums=written), recalled=False)
+        self._account(
+            part, result._replace(checksums=self._write(part, result, contents)), recalled=False
+        )
+
+    def _write(
+        self, part: Part, result: Result, contents: dict[str, bytes]
+    ) -> dict[str, dict[str, str]]:
+        """The checksums of those files that could be written."""
+
+        def write(name: str) -> None:
+            for output in result.checksums[name]:
+                self.run.write(part.paths[name], output, [contents[output]])
+
+        written, writers = {}, ThreadPoolExecutor(_WRITES_AT_ONCE)
+        try:
+            for name, writing in [(name, writers.submit(write, name)) for name in result.checksums]:
+                with self.run.attempt():
+                    writing.result()
+                    written[name] = result.checksums[name]
+        finally:
+            writers.shutdown(cancel_futures=True)
+        return written
 
     def _account(self, part: Part, result: Result, recalled: bool) -> None:
         report = self.run.report

@@ -9,6 +9,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from queue import LifoQueue
 from typing import Protocol
 
@@ -35,7 +36,7 @@ def core_count() -> int:
 
 
 class Cores:
-    """This process and up to `count - 1` others, each started only when the rest are busy."""
+    """This process and `count - 1` others."""
 
     def __init__(self, count: int) -> None:
         self._processes = [_Process() for _ in range(count - 1)]
@@ -80,16 +81,18 @@ class _Process:
     """One worker. Unlike a pool's, its death takes no other task along, and it ends with ours."""
 
     def __init__(self) -> None:
-        self._child: multiprocessing.process.BaseProcess | None = None
+        self._child: BaseProcess | None = self._start()
+
+    def _start(self) -> BaseProcess:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        child = context.Process(target=_serve, args=(far_end,), daemon=True)
+        child.start()
+        far_end.close()
+        return child
 
     def run(self, task: Task) -> Outcome:
-        if self._child is None:
-            context = multiprocessing.get_context("spawn")
-            self._pipe, far_end = context.Pipe()
-            child = context.Process(target=_serve, args=(far_end,), daemon=True)
-            child.start()
-            far_end.close()
-            self._child = child
+        self._child = self._child or self._start()
         try:
             self._pipe.send(task)
             answer: Outcome | Exception = self._pipe.recv()

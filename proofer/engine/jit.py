@@ -42,7 +42,7 @@ class _KernelCache(FunctionCache):
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # Numba watches only the kernel's own file, but its parts may lie in the files beside it.
         folder = Path(inspect.getfile(self._py_func)).parent
-        return *super()._index_key(sig, codegen), _digest(folder)
+        return *FunctionCache._index_key(self, sig, codegen), _digest(folder)
 
 
 @cache

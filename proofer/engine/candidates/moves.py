@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofer.engine.arrays import Array, expand, offsets_of
+from proofer.engine.arrays import Array, expand, group_min, offsets_of
 from proofer.engine.automata.automaton import COST_SCALE
 from proofer.engine.candidates.channel import Channel
 from proofer.engine.candidates.network import ALWAYS, ENDED, FINAL, Network
@@ -173,7 +173,10 @@ def _tabulate(
     cases = np.where(small == chars, SMALL | CAPITAL, CAPITAL) * (chars != "")
     faithful = _drafts(printed=chars, lexical=small, cost=faithful_costs, cases=cases)
     edges = _drafts(place=np.array([Place.JOINT, Place.END]), cases=SMALL | CAPITAL)
-    silent, repair = len(faithful) + len(edges), _repair_costs(symbols, drafts)
+    silent, repair = (
+        len(faithful) + len(edges),
+        _repair_costs(symbols, small.view(np.uint32), drafts),
+    )
     reads, read = numbered(drafts["read"].tolist())
     groups, longer = _groups_of(reads, symbols, silent)
     drafts, group = (
@@ -242,17 +245,16 @@ def _groups_of(reads: Sequence[str], symbols: Symbols, silent: int) -> tuple[Arr
     return np.array([group.get(read, -1) for read in reads], np.int64), longer
 
 
-def _repair_costs(symbols: Symbols, drafts: Array) -> Array:
-    read = _code_points(drafts["read"])
-    changes = np.strings.lower(drafts["read"]) != drafts["lexical"]
-    # A longer move fits only some of the words, so it counts as a little dearer.
-    longer = (
-        (read[:, 1] > 0) | (np.strings.str_len(drafts["printed"]) > 1) | (drafts["variant"] >= 0)
+def _repair_costs(symbols: Symbols, small: Array, drafts: Array) -> Array:
+    read, printed = (
+        symbols.encode(code_points_of(drafts["read"])),
+        code_points_of(drafts["printed"]),
     )
-    costs = np.full(len(symbols), _DEAREST_REPAIR, np.float32)
-    np.minimum.at(costs, symbols.encode(read[changes, 0]), (drafts["cost"] + 2 * longer)[changes])
-    costs[0] = _DEAREST_REPAIR
-    return _scaled(costs)
+    changes = (small[read] != code_points_of(drafts["lexical"])).any(axis=1)
+    # A longer move fits only some of the words, so it counts as a little dearer.
+    longer = (read[:, 1] > 0) | (printed[:, 1] > 0) | (drafts["variant"] >= 0)
+    costs = np.where(changes & (read[:, 0] > 0), drafts["cost"] + 2 * longer, _DEAREST_REPAIR)
+    return _scaled(group_min(read[:, 0], costs, len(symbols), _DEAREST_REPAIR))
 
 
 def _code_points(strings: Array) -> Array:
