@@ -20,7 +20,7 @@ from proofer.project.rows import Mask, Places, Rows
 
 CARRIED_DOUBT = 0.1
 """How often a correction is wrong for another occurrence of the same non-word."""
-CHANGES_A_STEP, LESSONS_A_STEP = 200, 6  # a few milliseconds of work
+CHANGES_A_STEP, LESSONS_A_STEP = 120, 4  # a few milliseconds of work
 
 
 class Findings:
