@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from proofer.errors import ProoferError
+from proofer.files import explained
 
 APPLICATION_ID = int.from_bytes(b"Prfr")
 FORMAT = 1
@@ -201,6 +202,8 @@ class Store:
             raise ProoferError(
                 f"{error.object[:80]!r} is not valid Unicode. Retype or rename it."
             ) from None
+        except (FileExistsError, NotADirectoryError) as error:
+            raise explained(error, self.path) from error
         except (sqlite3.OperationalError, OSError) as error:
             cause = getattr(error, "strerror", None) or error
             raise ProoferError(

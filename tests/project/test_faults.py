@@ -241,7 +241,9 @@ def test_bad_arguments_never_reach_the_log(project, step):
     assert project.log.last_id == logged
 
 
-def test_an_export_names_the_file_that_is_in_its_folders_place(project, tmp_path):
+def test_a_file_in_a_folders_place_is_named(project, book, tmp_path):
     (tmp_path / "out").touch()
     with pytest.raises(ProoferError, match="is a file"):
         project.export(tmp_path / "out")
+    with pytest.raises(ProoferError, match="is a file"):
+        open_project(book, tmp_path / "out" / "store")
