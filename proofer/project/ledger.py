@@ -95,6 +95,8 @@ class Ledger:
         self.changes: list[tuple[Record, int]] = []
         """Every ruling and read passage as it came (1) and went (-1), for others to follow."""
         self._answers: list[Record] = []
+        self._listed: dict[int, tuple[int, list[Lesson]]] = {}
+        """The lessons from one answer up to another, which hold while answers are only added."""
         self._toggled: list[list[tuple[Layer, Record]]] = []
         for event in events:
             self.push(event)
@@ -133,7 +135,10 @@ class Ledger:
     def lessons(self, after: int = 0) -> list[Lesson]:
         """The standing answers of the events with a greater id, oldest first."""
         first = bisect_left(self._answers, after + 1, key=attrgetter("event.id"))
-        return [record.lesson for record in self._answers[first:] if record.standing]
+        done, lessons = self._listed.get(first, (first, []))
+        lessons = lessons + [record.lesson for record in self._answers[done:] if record.standing]
+        self._listed[first] = len(self._answers), lessons
+        return lessons
 
     def is_read(self, span: Span) -> bool:
         """Whether all but white space in `span` lies in passages marked as read."""
@@ -165,6 +170,8 @@ class Ledger:
         sign = 1 if record.standing else -1
         if layer is self.rulings:
             self.counts[record.state] += sign
+            if not record.standing:
+                self._listed.clear()
         elif layer is self.read:
             self.read_words += sign * len(record.original.split())
         else:

@@ -146,7 +146,7 @@ class Sitting:
         return len(self.log.of(Kind.DECISION))
 
     def lessons(self) -> list[Lesson]:
-        return self.ledger.lessons()
+        return list(self.ledger.lessons())
 
     def undo(self) -> Outcome | None:
         if not self.log.live:

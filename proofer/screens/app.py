@@ -17,6 +17,6 @@ def prepared(project: Project) -> BaseApp:
     # Neither a collection nor a loading thread may hold up a key. What exists by now stays for
     # the whole sitting, so the collector need never look at it.
     gc.freeze()
-    gc.set_threshold(2000, 1, 100)
+    gc.set_threshold(10_000, 1, 100)
     sys.setswitchinterval(0.001)
     return app

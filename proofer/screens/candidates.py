@@ -8,7 +8,7 @@ from textual.content import Content
 
 from proofer.project import Item, State
 from proofer.screens.sheet import Row, Sheet, row_of
-from proofer.screens.text import KEY, MUTED, differences, percent, spread, styled
+from proofer.screens.text import KEY, MUTED, differences, percent, safe, spread, styled
 from proofer.screens.wrapping import SIGNS, STYLES
 from proofer.wording import counted
 
@@ -51,54 +51,70 @@ class CandidatePanel(Sheet):
     def draw(self) -> list[Row]:
         width = min(self.area.width - 2, _WIDEST)
         if isinstance(self.subject, Item):
-            lines = self._fitted(self.subject, width, self.area.height)
+            rows = self._question(self.subject, width, self.area.height)
         else:
-            lines = [Content(), *(part for line in self.subject for part in line.wrap(width))]
-        return [((" ", ""), *row_of(line)) for line in lines]
+            rows = [(), *(row_of(part) for line in self.subject for part in line.wrap(width))]
+        return [((" ", ""), *row) for row in rows]
 
-    def _fitted(self, item: Item, width: int, height: int) -> list[Content]:
-        # Reasons give way first, from the last candidate up; then the last candidates do.
-        count = min(len(item.candidates), len(self.pick_keys))
-        shapes = [(count, reasons) for reasons in range(count, 0, -1)]
-        for shape in [*shapes, *((fewer, 1) for fewer in range(count, 0, -1)), (1, 0)]:
-            lines = self._question(item, *shape, width, roomy=height > 14)
-            if len(lines) <= height:
-                break
-        if (spare := height - len(lines) - 1) > 0:
-            legend = styled(
-                *(marked("doubtful", State.FLAGGED), "  "),
-                *(marked("auto", State.AUTOMATIC), "  "),
-                marked("yours", State.CORRECTED),
-            )
-            lines += [*[Content()] * spare, legend]
-        return lines
-
-    def _question(
-        self, item: Item, count: int, reasons: int, width: int, roomy: bool
-    ) -> list[Content]:
-        gap = [Content()] * roomy
-        lines = [*gap, *_heading(item, width), *gap]
-        chances = [item.keep, *(candidate.probability for candidate in item.candidates)]
+    def _question(self, item: Item, width: int, height: int) -> list[Row]:
+        roomy, settled = height > 14, item.state in DECIDED
+        gap: list[Row] = [()] * roomy
         other = _none_of_these(item)
-        answer = partial(_answer, width=width, likeliest=max(other, *chances))
-        settled = item.state in DECIDED
-        for index, candidate in enumerate(item.candidates[:count]):
-            key = self.pick_keys[index] if index or settled else self.key_for("accept")
-            lines += answer(key, differences(candidate.text, item.text), candidate.probability)
-            if index < reasons:
-                reason = textwrap.wrap(candidate.reason, max(8, width - _KEY_WIDTH), max_lines=2)
-                lines += [styled((" " * _KEY_WIDTH + line, MUTED)) for line in reason]
-        if item.candidates:
-            lines += gap
+        chances = [other, item.keep, *(candidate.probability for candidate in item.candidates)]
+        answer = partial(_answer, width=width, likeliest=max(chances))
+
+        above = [*gap, *map(row_of, _heading(item, width)), *gap]
+        keys = self.pick_keys if settled else [self.key_for("accept"), *self.pick_keys[1:]]
+        offers = [
+            (
+                answer(key, differences(candidate.text, item.text), candidate.probability),
+                _reason(candidate.reason, width),
+            )
+            for key, candidate in zip(keys, item.candidates, strict=False)
+        ]
         key = self.key_for("keep" if item.candidates or settled else "accept")
         keep = item.keep if item.candidates or (item.finding and item.state in OPEN) else None
         text = item.text if len(item.text) < width - 15 else "it"
-        lines += answer(key, styled(("keep ", MUTED), text), keep)
-        typing = styled(("type another", MUTED))
-        lines += answer(self.key_for("edit"), typing, other if other > 0.01 else None)
-        if roomy:
-            lines += answer(self.key_for("edit_line"), styled(("edit the line", MUTED)), None)
-        return lines
+        below = [
+            *gap * bool(offers),
+            *answer(key, styled(("keep ", MUTED), text), keep),
+            *answer(self.key_for("edit"), _TYPING, other if other > 0.01 else None),
+            *answer(self.key_for("edit_line"), _LINE, None) * roomy,
+        ]
+        rows = [*above, *_fitted(offers, height - len(above) - len(below)), *below]
+        spare = height - len(rows) - 1
+        return [*rows, *[()] * spare, _LEGEND] if spare > 0 else rows
+
+
+_TYPING, _LINE = styled(("type another", MUTED)), styled(("edit the line", MUTED))
+_LEGEND = row_of(
+    styled(
+        *(marked("doubtful", State.FLAGGED), "  "),
+        *(marked("auto", State.AUTOMATIC), "  "),
+        marked("yours", State.CORRECTED),
+    )
+)
+
+
+def _fitted(offers: list[tuple[list[Row], list[Row]]], room: int) -> list[Row]:
+    """Reasons give way first, from the last candidate up; then the last candidates do."""
+    count = len(offers)
+    shapes = [(count, reasons) for reasons in range(count, 0, -1)]
+    for shown, reasons in [*shapes, *((fewer, 1) for fewer in range(count, 0, -1)), (1, 0)]:
+        rows = [
+            row
+            for index, (answer, reason) in enumerate(offers[:shown])
+            for row in answer + reason * (index < reasons)
+        ]
+        if len(rows) <= room:
+            break
+    return rows
+
+
+def _reason(reason: str, width: int) -> list[Row]:
+    room = max(8, width - _KEY_WIDTH)
+    lines = textwrap.wrap(reason, room, max_lines=2) if len(reason) > room else [reason]
+    return [((" " * _KEY_WIDTH + safe(line), MUTED),) for line in lines if line]
 
 
 def _none_of_these(item: Item) -> float:
@@ -128,12 +144,13 @@ def _heading(item: Item, width: int) -> list[Content]:
 
 def _answer(
     key: str, text: Content, chance: float | None, width: int, likeliest: float
-) -> list[Content]:
+) -> list[Row]:
     """A long answer takes more lines, since nobody can accept what they cannot read."""
-    first, *rest = text.fold(max(4, width - _KEY_WIDTH - 5))
-    left = styled((key.ljust(_KEY_WIDTH - 1), KEY), " ", first)
-    figure = "" if chance is None else percent(chance)
-    line = spread(left, styled((figure, "bold" if chance == likeliest else MUTED)), width)
+    key = key.ljust(_KEY_WIDTH - 1) + " "
+    room = max(4, width - len(key) - 5)
+    first, *rest = text.fold(room) if text.cell_length > room else [text]
+    figure = ("" if chance is None else percent(chance)).rjust(width - len(key) - first.cell_length)
+    row = ((key, KEY), *row_of(first), (figure, "bold" if chance == likeliest else MUTED))
     if chance == likeliest:
-        line = line.stylize_before("on $panel")
-    return [line, *(styled(" " * _KEY_WIDTH, part) for part in rest)]
+        row = tuple((piece, f"{style} on $panel") for piece, style in row)
+    return [row, *(((" " * _KEY_WIDTH, ""), *row_of(part)) for part in rest)]

@@ -38,8 +38,11 @@ def proposal(item: Item) -> str:
 
 class DecidingScreen(ReadingScreen):
     def _settle(self, item: Item, done: str | Content, outcome: Outcome) -> None:
-        """Report a decision and move on. Someone reading by hand is not sent to another page."""
         self.report(done, outcome)
+        self._move_on(item)
+
+    def _move_on(self, item: Item) -> None:
+        """Someone reading by hand is not sent to another page."""
         if self.wandered and not (self.order == "reading" and item.state in OPEN):
             self.go_to(self.project.word_after(self.project.grown(item.span)) or item.span)
         else:
@@ -55,7 +58,7 @@ class DecidingScreen(ReadingScreen):
     @on_item
     def action_accept(self, item: Item) -> None:
         if item.state in DECIDED:
-            self.advance()
+            self._move_on(item)
         else:
             self._decide(item, item.candidates[0].text if item.candidates else item.current)
 

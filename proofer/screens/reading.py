@@ -1,5 +1,6 @@
 """The part of the review screen that shows the book and moves through it."""
 
+import gc
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
@@ -41,7 +42,7 @@ class ReadingScreen(ProjectScreen):
         self.order: Order = "reading" if recall("order") == "reading" else "useful"
         self.wandered = False  # the person, not the queue, chose the cursor's place
         self.waiting = True
-        self._opened = monotonic()
+        self._opened = self._acted = monotonic()
         self.held: list[str] = []
         self.sought = ""
         self._matches = lru_cache(1)(
@@ -60,7 +61,7 @@ class ReadingScreen(ProjectScreen):
         yield self.status
 
     def on_mount(self) -> None:
-        self.set_interval(0.05, self.poll)
+        self.set_interval(0.05, self._poll_between_keys)
         self._keep_up()
         self.redraw()
 
@@ -80,14 +81,20 @@ class ReadingScreen(ProjectScreen):
     async def attempt(self, action: Callable[[], object]) -> None:
         self._catch_up()  # a key typed ahead gets here before the screen hears that it is back
         await super().attempt(action)
+        self._acted = monotonic()
         self.logged = self.project.log.last_id
 
     def on_resize(self) -> None:
         self._draw_status()
 
+    def _poll_between_keys(self) -> None:
+        if monotonic() - self._acted > 0.01:  # or it would hold up the last key's frame
+            self.poll()
+
     def poll(self) -> None:
         if not (self.is_active or self.waiting):
             return  # a list must go on proposing what it has shown
+        gc.collect(1)  # little and often, or a key would set off a larger collection
         try:
             changed = self.project.poll()
         except ProoferError as error:

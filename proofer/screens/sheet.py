@@ -1,6 +1,7 @@
 """The base of the widgets that every key repaints."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rich.segment import Segment
 from rich.style import Style as RichStyle
@@ -12,12 +13,17 @@ from textual.widget import Widget
 
 from proofer.screens.text import cells
 
-Row = tuple[tuple[str, str | Style], ...]
+Row = tuple[tuple[str, str], ...]
 """Pieces of text, each with its style."""
 
 
 def row_of(content: Content) -> Row:
-    return tuple(content.render(end="")) if content.spans else ((content.plain, ""),)
+    text, spans = content.plain, content.spans
+    cuts = sorted({0, len(text), *(edge for span in spans for edge in span[:2])})
+    return tuple(
+        (text[left:right], " ".join([str(s.style) for s in spans if s.start <= left < s.end]))
+        for left, right in pairwise(cuts)
+    )
 
 
 class Sheet(Widget):
@@ -31,7 +37,7 @@ class Sheet(Widget):
         self.area = Size()  # `size` is too slow to ask for each row
         self._rows: list[Row] = []
         self._strips: list[Strip] = []
-        self._inks: dict[str | Style, RichStyle | None] = {}
+        self._inks: dict[str, RichStyle | None] = {}
 
     def draw(self) -> Sequence[Row]:
         raise NotImplementedError
@@ -76,10 +82,9 @@ class Sheet(Widget):
             segments.append(Segment(text, ink))
         return Strip(segments, width) if room >= 0 else Strip(segments).crop(0, width)
 
-    def _ink(self, style: str | Style) -> RichStyle | None:
+    def _ink(self, style: str) -> RichStyle | None:
         if style not in self._inks:
-            parsed = Style.parse(style) if isinstance(style, str) else style
-            sample = [Segment(" ", (self.visual_style + parsed).rich_style)]
+            sample = [Segment(" ", (self.visual_style + Style.parse(style)).rich_style)]
             for each in self.get_line_filters():  # such as that of NO_COLOR
                 sample = each.apply(sample, self.background_colors[1])
             self._inks[style] = sample[0].style

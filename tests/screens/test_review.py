@@ -277,3 +277,9 @@ async def test_deleting_a_stray_word_leaves_no_stray_space(at, project_of):
         await person.press("home", "delete", "right", "right", "e", "ctrl+u", "enter")
         await person.press("right", "delete", "right", "delete", "end", "delete")
         assert person.text == "It was found\n() here z\n\n"
+
+
+async def test_enter_passes_over_a_decided_word_when_reading_by_hand(at, project):
+    async with at(project) as person:
+        await person.press("home", "enter", "left", "enter")
+        assert person.review.item.text == "saw" and decisions(project) == 1
