@@ -28,9 +28,10 @@ from proofer.engine.learning.training import combined, counts_from, examples_fro
 from proofer.engine.model import Model
 from proofer.engine.priors import ANY_LANGUAGE, Priors, Rates, blend
 
-WORDS_A_SET = 30_000
+WORDS_A_SET = 60_000
 WIDTHS = (192, 64)
-SCHEDULE = Schedule(epochs=7, rate=3e-3, batch=512, dropout=(0.02, 0.15, 0), pull=0.05)
+# Longer fitting gains a point on these sets, but doubles the harm on a set that is left out.
+SCHEDULE = Schedule(epochs=7, rate=3e-3, batch=512, dropout=(0.03, 0.15, 0), pull=0.05)
 RAREST_RATE = 2e-5
 LEFT_OUT_TOGETHER = (
     ("en-bln600", "de-cis", "bg-mixed", "ru-civil18"),

@@ -31,6 +31,7 @@ from benchmarks.corpus import (
 )
 from proofer.engine import corrector, knowledge
 from proofer.engine.candidates import proposals, variants
+from proofer.engine.candidates.choices import Proposals
 from proofer.engine.context.decoder import Decoder
 from proofer.engine.corrector import Engine
 from proofer.engine.findings import Pair
@@ -55,7 +56,7 @@ WITHOUT: dict[str, Callable[[], AbstractContextManager[object]]] = {
         corrector, "calibrate", lambda book, _: corrector.uncalibrated(book)
     ),
     "words proposed by the character model": lambda: patch.object(
-        proposals.Sources, "unlisted_words", nothing
+        proposals.Sources, "unlisted_words", lambda _: Proposals.of([])
     ),
     "whole words in the other alphabet": lambda: patch.object(
         proposals.Sources, "other_script", nothing

@@ -25,6 +25,7 @@ from proofer.engine.findings import Candidate, Lesson
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import Source, load_language, parse_codes
 from proofer.engine.languages.description import NO_DICTIONARY
+from proofer.engine.languages.entries import keyed
 from proofer.engine.learning.adaptation import adapt
 from proofer.engine.learning.teaching import Teacher
 from proofer.engine.learning.truth import Truth, examples_of
@@ -35,7 +36,6 @@ from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.scores import Scorer
 from proofer.engine.ranking.summary import summarise
 from proofer.engine.text.book import Book
-from proofer.engine.text.typesetting import plain
 from proofer.garbage import collector_paused
 from proofer.progress import Progress, unwatched
 
@@ -127,11 +127,11 @@ class Engine:
 
     def knows(self, words: Sequence[str]) -> Array:
         """Which words a dictionary or the trained text has."""
-        return self.knowledge.lists([plain(word).lower() for word in words])
+        return self.knowledge.lists(list(map(keyed, words)))
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """The commonest dictionary words that begin with `prefix`, in its case."""
-        key = plain(prefix).lower()
+        key = keyed(prefix)
         ranked = heapq.merge(*(completions(language.words, key) for language in self.languages))
         words = dict.fromkeys(word for _, word in islice(ranked, 2 * limit + 1) if word != key)
         return [prefix + word[len(key) :] for word in words][:limit]

@@ -14,6 +14,11 @@ class Packed(NamedTuple):
     chars: Array  # uint32
     offsets: Array  # int64; a string ends where the next begins
 
+    @classmethod
+    def join(cls, parts: Sequence["Packed"]) -> "Packed":
+        lengths = np.concatenate([[0], *(part.lengths for part in parts)])
+        return cls(np.concatenate([part.chars for part in parts]), lengths.cumsum())
+
     @property
     def lengths(self) -> Array:
         return np.diff(self.offsets)
@@ -25,13 +30,9 @@ class Packed(NamedTuple):
         return initials * (self.lengths > 0)
 
     def take(self, rows: Array) -> "Packed":
-        lengths = self.lengths[rows]
+        lengths = self.offsets[rows + 1] - self.offsets[rows]
         places, _ = expand(self.offsets[rows], lengths)
         return Packed(self.chars[places], np.append(0, np.cumsum(lengths)))
-
-    def followed_by(self, other: "Packed") -> "Packed":
-        offsets = np.append(self.offsets, len(self.chars) + other.offsets[1:])
-        return Packed(np.append(self.chars, other.chars), offsets)
 
     def count_where(self, by_char: Array) -> Array:
         return sum_within(by_char, self.offsets)

@@ -185,6 +185,23 @@ def test_the_same_word_is_doubted_more_on_a_noisy_page(analyse):
     assert doubt(NOISY.replace("th", "tli", 12).replace("in", "iu", 9)) > doubt(ENGLISH)
 
 
+def test_a_last_letter_read_as_a_guillemet_takes_its_place(analyse):
+    text = misread(
+        GERMAN,
+        {"Die alte": "Die alt«", "keiner": "keine»", "andere": "ander«", "brachte": "bracht«"},
+    )
+    assert cure(analyse(text, language="de"), text, "bracht«", "brachte", among=2)
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["»Das ist wahr«, sagte er, »und gut.«", "sey es gut«, sagte er.", "„Sey gut«, sagte er. " * 5],
+)
+def test_guillemets_that_close_a_quotation_stay(correct, said):
+    text = misread(GERMAN, {"Getreide": "Getrcide", "Eisenbahn": "Eiscnbahn"}) + said
+    assert correct(text, language="de").endswith(said)
+
+
 def test_a_final_capital_in_a_german_noun_is_no_brand_name(correct):
     text = misread(GERMAN, {"Getreide": "GetreidE", "Jahren": "JahreN", "Wetter": "WetteR"})
     assert correct(text, language="de") == GERMAN

@@ -15,7 +15,7 @@ from proofer.engine.candidates.variants import JOINTS, Place, Variant, occurrenc
 from proofer.engine.candidates.walk import walk
 from proofer.engine.findings import Confusion
 from proofer.engine.strings import pack, unpack
-from proofer.engine.text.glossary import Case, cases_of
+from proofer.engine.text.cases import Case, cases_of
 
 FEW_LETTERS = "abcdemnr"
 # More letters than a node has bits for.
@@ -34,7 +34,7 @@ def word_list(letters, seed):
 def test_exact_moves_find_just_the_listed_words_at_their_costs(letters):
     (words, costs), (others, _) = word_list(letters, 0), word_list(letters, 1)
     network, asked = Network.of([build(words, costs)]), words + others
-    moves = exact_moves(network, Symbols(letters), [], np.empty(0), FREE)
+    moves = exact_moves(network, FREE, Symbols(letters), [], np.empty(0))
     found, printed = walk(network, moves, pack(asked), np.full(len(asked), 50), WIDE)
     listed = dict(zip(words, costs, strict=True))
     expected = [(word, listed[word]) for word in asked if word in listed]
@@ -49,7 +49,7 @@ def test_a_wide_walk_finds_the_cheapest_explanation(letters):
     chance = random.Random(3)
     reads = [word.replace("m", "rn").replace("ab", "d") for word in chance.sample(words, 60)]
     reads = [read.replace(chance.choice(read), chance.choice(["", "c", "ca"]), 1) for read in reads]
-    moves = noisy_moves(network, channel, [], np.empty(0), FREE)
+    moves = noisy_moves(network, FREE, channel, [], np.empty(0))
     found, _ = walk(network, moves, pack(reads), np.full(len(reads), 80), WIDE)
     for number, read in enumerate(reads):
         scanned = costs + channel.costs.between(
@@ -64,7 +64,7 @@ def test_a_word_has_the_same_explanations_whichever_words_come_before_it():
     words, costs = word_list(FEW_LETTERS, 4)
     network, chance = Network.of([build(words, costs)]), random.Random(5)
     channel = Channel.of(Symbols(FEW_LETTERS + FEW_LETTERS.upper()), {Confusion("rn", "m"): 0.05})
-    moves = noisy_moves(network, channel, JOINTS, np.ones(len(JOINTS)), FREE)
+    moves = noisy_moves(network, FREE, channel, JOINTS, np.ones(len(JOINTS)))
     reads = sorted(word[:4] + "".join(chance.choices("abM", k=3)) for word in words[:60] * 3)
     limits, beam = np.array([chance.choice([12, 25, 60]) for _ in reads]), Beam(6, 9, 1)
     together, _ = walk(network, moves, pack(reads), limits, beam)
@@ -78,7 +78,7 @@ def test_a_word_has_the_same_explanations_whichever_words_come_before_it():
 def test_joints_and_old_spellings_are_named_with_the_word():
     network = Network.of([build(["sea", "side", "music"], np.full(3, 8))])
     variants = [*JOINTS, Variant("c", "ck", Place.END)]
-    moves = exact_moves(network, Symbols("seaidmuck-"), variants, np.ones(len(variants)), FREE)
+    moves = exact_moves(network, FREE, Symbols("seaidmuck-"), variants, np.ones(len(variants)))
     asked = ["sea-side", "seaside", "musick", "sea-musick", "musickside", "sea-"]
     found, printed = walk(
         network, moves, pack(asked), np.full(len(asked), 50), WIDE._replace(results=1)

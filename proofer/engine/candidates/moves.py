@@ -1,7 +1,6 @@
-"""Every step that a walk may take, indexed so that it only ever looks at those it can afford."""
+"""The steps that a walk may take, indexed so that it only ever looks at those it can afford."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,33 +8,25 @@ import numpy as np
 from proofer.engine.arrays import Array, expand, group_min, offsets_of
 from proofer.engine.automata.automaton import COST_SCALE
 from proofer.engine.candidates.channel import Channel
+from proofer.engine.candidates.drafts import (
+    CAPITAL,
+    EITHER,
+    WIDTH,
+    drafts_of,
+    exact_drafts,
+    noisy_drafts,
+)
 from proofer.engine.candidates.network import ALWAYS, ENDED, FINAL, Network
 from proofer.engine.candidates.symbols import Symbols
-from proofer.engine.candidates.variants import FINAL_MARKS, Place, Variant
+from proofer.engine.candidates.variants import Place, Variant
 from proofer.engine.strings import code_points_of, numbered
 
-WIDTH = 8  # room for the longest side of a move, and a zero after it
-BITS = 64
+OPENINGS = 64
 MOST_SLACK = 63
-SMALL, CAPITAL = 1, 2  # a move may be made where only small letters are expected, or capitals too
 
-_DEAREST_MOVE = 10.5
-_LEAST_SAVING = 0.5  # a rule that single characters explain nearly as well finds nothing new
 _DEAREST_REPAIR = 7.0
-_MISREADINGS_OF_A_VARIANT = 8
 _HASH_BASE = 1_000_003
 
-_DRAFT = np.dtype(
-    [
-        ("read", f"U{WIDTH}"),
-        ("printed", f"U{WIDTH}"),
-        ("lexical", f"U{WIDTH}"),  # as the dictionary spells it
-        ("cost", np.float32),
-        ("place", np.uint8),
-        ("variant", np.int16),
-        ("cases", np.uint8),
-    ]
-)
 _MOVE = np.dtype(
     [
         ("scale", np.uint32),  # these two extend the hash of a path's spelling
@@ -50,8 +41,6 @@ _MOVE = np.dtype(
     ],
     align=True,
 )
-
-
 _CHEAPEST = np.dtype([("letter", np.uint8), ("other", np.uint8)])  # "letter" takes just that one
 
 
@@ -69,196 +58,108 @@ class Moves(NamedTuple):
     longer: Array  # [group, symbol]: the group that reads the symbol and then this, or 0
     affordable: Array  # [group, slack]: the openings that its moves of at most that cost need
     cheapest: Array  # [group, opening]: the costs of its cheapest moves
-    first: Array  # [group * BITS + opening]: where those moves begin, the cheapest first
+    first: Array  # [group * OPENINGS + opening]: where those moves begin, the cheapest first
     moves: Array
     printed: Array  # [move, WIDTH]
 
 
 def exact_moves(
     network: Network,
+    source_costs: Array,
     symbols: Symbols,
     variants: Sequence[Variant],
     costs: Array,
-    source_costs: Array,
 ) -> Moves:
     """Moves that misread nothing, for parsing a lower-case word as it stands."""
-    drafts = [
-        (printed, printed, modern, cost, place, number, SMALL | CAPITAL)
-        for number, ((modern, printed, place), cost) in enumerate(zip(variants, costs, strict=True))
-    ]
-    return _tabulate(
-        network, source_costs, symbols, np.zeros(len(symbols)), np.array(drafts, _DRAFT)
-    )
+    drafts = exact_drafts(variants, costs)
+    return _tabulate(network, source_costs, symbols, np.zeros(len(symbols)), drafts)
 
 
 def noisy_moves(
     network: Network,
+    source_costs: Array,
     channel: Channel,
     variants: Sequence[Variant],
     costs: Array,
-    source_costs: Array,
 ) -> Moves:
     """Print as a variant of the dictionary, and OCR as noise on the print."""
-    drafts = []
-    misreadings = cache(lambda char: channel.misreadings(char, _MISREADINGS_OF_A_VARIANT))
-    for number, ((modern, spelled, place), cost) in enumerate(zip(variants, costs, strict=True)):
-        for printed in dict.fromkeys((spelled, spelled.capitalize(), spelled.upper())):
-            drafts += [
-                (read, printed, modern, cost + noise, place, number, _cases(printed))
-                for read, noise in _readings(misreadings, printed, _DEAREST_MOVE + 3 - cost)
-                if read or printed not in FINAL_MARKS
-            ]
-    every = np.concatenate([np.array(drafts, _DRAFT), _rules(channel), *_slips(channel)])
-    return _tabulate(network, source_costs, channel.symbols, channel.costs.swap.diagonal(), every)
-
-
-def _cases(printed: str) -> int:
-    return SMALL | CAPITAL if printed == printed.lower() else CAPITAL
-
-
-def _readings(
-    misreadings: Callable[[str], list[tuple[str, float]]], printed: str, budget: float
-) -> Iterator[tuple[str, float]]:
-    """`printed` read rightly, and with each likely misreading of one of its characters."""
-    yield printed, 0
-    for place, char in enumerate(printed):
-        for read, cost in misreadings(char):
-            if cost < budget:
-                yield printed[:place] + read + printed[place + 1 :], cost
-
-
-def _drafts(**columns: Array | str | float) -> Array:
-    drafts = np.zeros(np.broadcast(*columns.values()).shape, _DRAFT)
-    drafts["variant"] = -1
-    for name, column in columns.items():
-        drafts[name] = column
-    return drafts
-
-
-def _rules(channel: Channel) -> Array:
-    """The many-to-many confusions. Those that print a space are left to the joints."""
-    rules = channel.telling_rules(_LEAST_SAVING)
-    read, printed, cost = channel.read[rules], channel.printed[rules], channel.cost[rules]
-    lexical = np.strings.lower(printed)
-    cases = np.where(lexical == printed, SMALL | CAPITAL, CAPITAL)
-    drafts = _drafts(read=read, printed=printed, lexical=lexical, cost=cost, cases=cases)
-    useful: Array = drafts[(cost < _DEAREST_MOVE) & (np.strings.count(printed, " ") == 0)]
-    return useful
-
-
-def _slips(channel: Channel) -> Iterator[Array]:
-    """One character added, lost or misread. Where a capital may stand, the likelier case does."""
-    symbols, costs = channel.symbols, channel.costs
-    chars = np.array(symbols.chars)
-    yield _drafts(read=chars[1:], cost=costs.extra[1:], cases=SMALL | CAPITAL)
-
-    small = np.flatnonzero([char.isalpha() and char == char.lower() for char in symbols.chars])
-    small = np.append(small, symbols.encode(np.array([ord("'"), ord("-")])))
-    small = small[small > 0]
-    big = symbols.other_case[small]
-    # Symbol 0 is the empty string, so its row holds the losses.
-    as_small, as_big = costs.swap[:, small], costs.swap[:, big]
-    as_small[0], as_big[0] = costs.lost[small], np.inf
-    both = _drafts(read=chars[:, None], printed=chars[small], lexical=chars[small], cost=as_small)
-    both["cases"] = np.where(as_big < as_small, SMALL, SMALL | CAPITAL)
-    yield both[chars[:, None] != chars[small]]
-    both["printed"], both["cost"], both["cases"] = chars[big], as_big, CAPITAL
-    yield both[(as_big < as_small) & (chars[:, None] != chars[big])]
+    drafts = noisy_drafts(channel, variants, costs)
+    return _tabulate(network, source_costs, channel.symbols, channel.costs.swap.diagonal(), drafts)
 
 
 def _tabulate(
     network: Network, source_costs: Array, symbols: Symbols, faithful_costs: Array, drafts: Array
 ) -> Moves:
     chars, small = np.array(symbols.chars), np.array([char.lower()[0] for char in symbols.chars])
-    cases = np.where(small == chars, SMALL | CAPITAL, CAPITAL) * (chars != "")
-    faithful = _drafts(printed=chars, lexical=small, cost=faithful_costs, cases=cases)
-    edges = _drafts(place=np.array([Place.JOINT, Place.END]), cases=SMALL | CAPITAL)
-    silent, repair = (
-        len(faithful) + len(edges),
-        _repair_costs(symbols, small.view(np.uint32), drafts),
-    )
-    reads, read = numbered(drafts["read"].tolist())
-    groups, longer = _groups_of(reads, symbols, silent)
-    drafts, group = (
-        np.concatenate([faithful, edges, drafts]),
-        np.append(range(silent), groups[read]),
-    )
+    cases = np.where(small == chars, EITHER, CAPITAL) * (chars != "")
+    faithful = drafts_of(printed=chars, lexical=small, cost=faithful_costs, cases=cases)
+    edges = drafts_of(place=np.array([Place.JOINT, Place.END]))
+    silent = len(faithful) + len(edges)
+    group, longer = _groups_of(drafts["read"].tolist(), symbols, silent)
+    group, every = np.append(range(silent), group), np.concatenate([faithful, edges, drafts])
 
     # A joint is one move for each automaton that may follow it.
-    joins = drafts["place"] >= Place.JOINT
-    source, draft = expand(
-        np.zeros_like(group), np.where(joins, len(source_costs), 1) * (group >= 0)
-    )
-    drafts, group, joins = drafts[draft], group[draft], joins[draft]
-    drafts["cost"] += joins * source_costs[source]
-    moves = _as_moves(drafts)
-    moves["source"], moves["target"] = source, np.where(joins, network.starts[source], ENDED)
+    copies = np.where(every["place"] >= Place.JOINT, len(source_costs), 1) * (group >= 0)
+    source, draft = expand(np.zeros_like(group), copies)
+    group, every = group[draft], every[draft]
+    moves = _as_moves(every, source, network.starts, source_costs)
 
-    ends, letter = moves["place"] >= Place.END, moves["lexical"][:, 0]
+    letter, ends = moves["lexical"][:, 0], moves["place"] >= Place.END
     opening = np.where(letter, network.bit[letter], np.where(ends, FINAL, ALWAYS))
-    shelf = group * BITS + opening
+    shelf = group * OPENINGS + opening
     order = np.argsort(shelf << 16 | moves["cost"], kind="stable")
     affordable = np.zeros((len(longer), MOST_SLACK + 1), np.int64)
     np.bitwise_or.at(affordable, (group, np.minimum(moves["cost"], MOST_SLACK)), 1 << opening)
-    cheapest, other = (
-        np.full(2 * len(longer) * BITS, 255, np.uint8),
-        ends | (moves["lexical"][:, 1] > 0),
-    )
-    np.minimum.at(cheapest, 2 * shelf + other, moves["cost"].clip(max=255).astype(np.uint8))
+    other = ends | (moves["lexical"][:, 1] > 0)
+    cheapest = group_min(2 * shelf + other, moves["cost"], 2 * len(longer) * OPENINGS, 255)
     return Moves(
         symbols.table,
-        small.view(np.uint32).astype(np.int64),
-        repair,
+        small.view(np.uint32),
+        _repair_costs(symbols, small.view(np.uint32), drafts),
         silent,
         longer,
         np.bitwise_or.accumulate(affordable, axis=1),
-        cheapest.view(_CHEAPEST).reshape(-1, BITS),
-        offsets_of(shelf, len(longer) * BITS).astype(np.uint32),
+        cheapest.astype(np.uint8).view(_CHEAPEST).reshape(-1, OPENINGS),
+        offsets_of(shelf, len(longer) * OPENINGS).astype(np.uint32),
         moves[order],
-        _code_points(drafts["printed"])[order],
+        code_points_of(every["printed"])[order],
     )
 
 
-def _as_moves(drafts: Array) -> Array:
-    moves = np.zeros(len(drafts), _MOVE)
-    moves["cost"], moves["lexical"] = _scaled(drafts["cost"]), _code_points(drafts["lexical"])
+def _as_moves(drafts: Array, source: Array, starts: Array, source_costs: Array) -> Array:
+    moves, joins = np.zeros(len(drafts), _MOVE), drafts["place"] >= Place.JOINT
     for name in ("variant", "place", "cases"):
         moves[name] = drafts[name]
-    moves["scale"] = 1
-    for column in _code_points(drafts["printed"]).T:
+    moves["cost"] = _scaled(drafts["cost"] + joins * source_costs[source])
+    moves["source"], moves["target"] = source, np.where(joins, starts[source], ENDED)
+    moves["lexical"] = np.minimum(code_points_of(drafts["lexical"]), 0xFFFF)
+    scale, spelling = np.ones(len(moves), np.int64), np.zeros(len(moves), np.int64)
+    for column in code_points_of(drafts["printed"]).T:
         factor = np.where(column, _HASH_BASE, 1)
-        moves["scale"], moves["spelling"] = (
-            moves["scale"] * factor,
-            moves["spelling"] * factor + column,
-        )
+        scale, spelling = scale * factor, spelling * factor + column
+    moves["scale"], moves["spelling"] = scale, spelling
     return moves
 
 
 def _groups_of(reads: Sequence[str], symbols: Symbols, silent: int) -> tuple[Array, Array]:
     """The group of each read string, or -1 if the book cannot have it; and the table `longer`."""
-    possible = [read for read in reads if all(map(symbols.number.__contains__, read))]
+    distinct, place = numbered(reads)
+    possible = [read for read in distinct if all(map(symbols.number.__contains__, read))]
     endings = dict.fromkeys(read[start:] for read in possible for start in range(len(read)))
     group = {read: number for number, read in enumerate(["", *endings], silent)}
-    longer = np.zeros((silent + len(group), silent), np.uint16)
+    longer = np.zeros((silent + len(group), silent), np.uint32)
     shorter, first = [group[read[1:]] for read in endings], [symbols.number[r[0]] for r in endings]
     longer[shorter, first] = np.arange(silent + 1, len(longer))
-    return np.array([group.get(read, -1) for read in reads], np.int64), longer
+    return np.array([group.get(read, -1) for read in distinct], np.int64)[place], longer
 
 
 def _repair_costs(symbols: Symbols, small: Array, drafts: Array) -> Array:
-    read, printed = (
-        symbols.encode(code_points_of(drafts["read"])),
-        code_points_of(drafts["printed"]),
-    )
-    changes = (small[read] != code_points_of(drafts["lexical"])).any(axis=1)
+    read = symbols.encode(code_points_of(drafts["read"]))
+    changes = (small[read] != code_points_of(drafts["lexical"])).any(axis=1) & (read[:, 0] > 0)
     # A longer move fits only some of the words, so it counts as a little dearer.
-    longer = (read[:, 1] > 0) | (printed[:, 1] > 0) | (drafts["variant"] >= 0)
-    costs = np.where(changes & (read[:, 0] > 0), drafts["cost"] + 2 * longer, _DEAREST_REPAIR)
-    return _scaled(group_min(read[:, 0], costs, len(symbols), _DEAREST_REPAIR))
-
-
-def _code_points(strings: Array) -> Array:
-    return np.minimum(code_points_of(strings), 0xFFFF).astype(np.uint16)
+    longer = (read[:, 1] + code_points_of(drafts["printed"])[:, 1] > 0) | (drafts["variant"] >= 0)
+    costs = (drafts["cost"] + 2 * longer)[changes]
+    return _scaled(group_min(read[changes, 0], costs, len(symbols), _DEAREST_REPAIR))
 
 
 def _scaled(nats: Array) -> Array:

@@ -17,7 +17,7 @@ from proofer.engine.candidates.walk import walk
 from proofer.engine.findings import Origin
 from proofer.engine.strings import Packed, pack, picked, unpack, where_true
 from proofer.engine.text.book import Book
-from proofer.engine.text.glossary import Case
+from proofer.engine.text.cases import Case
 from proofer.engine.text.lattice import Kind
 from proofer.engine.text.tokens import core
 
@@ -98,7 +98,7 @@ class Sources:
         book, calibration = self.book, self.calibration
         source_costs = np.append(calibration.source_costs, 0)  # the book's own words come last
         return noisy_moves(
-            book.network, channel, book.knowledge.variants, calibration.variant_costs, source_costs
+            book.network, source_costs, channel, book.knowledge.variants, calibration.variant_costs
         )
 
     @cached_property
@@ -178,7 +178,7 @@ class Sources:
         found, printed = walk(
             network,
             noisy_moves(
-                network, self.channel, (), np.empty(0), -np.log([self.calibration.novelty])
+                network, -np.log([self.calibration.novelty]), self.channel, (), np.empty(0)
             ),
             book.packed_reads.take(words),
             self.best[words] + _SHAPE_MARGIN,

@@ -14,7 +14,8 @@ from proofer.engine.candidates.beam import (
     rank,
     ticket_of,
 )
-from proofer.engine.candidates.moves import BITS, CAPITAL, MOST_SLACK, SMALL, Moves
+from proofer.engine.candidates.drafts import CAPITAL, SMALL
+from proofer.engine.candidates.moves import MOST_SLACK, OPENINGS, Moves
 from proofer.engine.candidates.network import (
     ENDED,
     FINAL,
@@ -83,8 +84,9 @@ def _extend(
         openings &= openings - 1
         least = int64(path.cost)
         if opening == FINAL and path.parts:
+            # Whatever follows a word's end seldom costs less than repairing the next letter.
             least += node.final_cost + (here.repair if here.letter else 0)
-        shelf = group * BITS + opening
+        shelf = group * OPENINGS + opening
         for number in range(moves.first[shelf], moves.first[shelf + 1]):
             move = moves.moves[number]
             if least + move.cost >= here.bound:
@@ -128,9 +130,9 @@ def _admit(
         return 0
     node = int64(move.target) if move.place >= _END else reached
     outlook = outlook_of(nodes, positions, position, node, cost, _NEW_WORD * joins)
+    outlook = cost if here.last else max(outlook, outlook_on(ticket))
     if outlook >= here.bound or new == MOST_PATHS:
         return 0
-    outlook = cost if here.last else max(outlook, outlook_on(ticket))
     spelling = path.spelling * move.scale + move.spelling
     identity = int64(spelling) + int64(nodes[node].first_child) * 0x9E3779B1
     if not rank(ranking, here, position, ticket_of(outlook, new, identity), spread):

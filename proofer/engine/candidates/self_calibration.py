@@ -15,13 +15,13 @@ from proofer.engine.candidates.calibration import Calibration
 from proofer.engine.candidates.channel import Channel
 from proofer.engine.candidates.choices import Choices
 from proofer.engine.candidates.proposals import propose
-from proofer.engine.candidates.variants import FINAL_MARKS, JOINTS, occurrences
+from proofer.engine.candidates.variants import FINAL_MARKS, JOINTS, Place, occurrences
 from proofer.engine.candidates.weighing import Weights, weigh
 from proofer.engine.confusions import LONGEST_SIDE, rules_between
 from proofer.engine.findings import Confusion
 from proofer.engine.strings import pack, picked
 from proofer.engine.text.book import Book
-from proofer.engine.text.glossary import UNLISTED
+from proofer.engine.text.glossary import UNLISTED, USUAL_SPELLING
 
 _SAMPLE_SIZE = 2500  # distinct doubtful words
 _ROUNDS = 3
@@ -104,9 +104,16 @@ class _Estimator:
         by_source = group_sum(glossary["source"][first], tokens * listed, sources)
         by_source += group_sum(glossary["source"][book.form], sound_tokens, sources)
         by_source = by_source[:sources] + 30 * np.exp(-glossary.source_costs)
+        variant_costs = self._variant_costs(first, kinds * listed)
+        # The book's usual spelling is no misreading of the modern one, whatever other books say.
+        for (modern, printed, place), cost in zip(
+            book.knowledge.variants, variant_costs, strict=True
+        ):
+            if cost < USUAL_SPELLING and place == Place.ANYWHERE:
+                rates.pop(Confusion(printed, modern), None)
         return Calibration(
             rates,
-            self._variant_costs(first, kinds * listed),
+            variant_costs,
             -np.log(by_source / by_source.max(initial=1)),
             noise,
             float(np.clip((tokens @ weights.unlisted + 3) / (len(book.tokens) + 100), 0.004, 0.6)),

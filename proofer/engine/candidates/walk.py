@@ -9,7 +9,8 @@ import numpy as np
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import COST_SCALE
 from proofer.engine.candidates.beam import LOOKAHEAD, Beam, Frontier, path_on
-from proofer.engine.candidates.moves import WIDTH, Moves
+from proofer.engine.candidates.drafts import WIDTH
+from proofer.engine.candidates.moves import Moves
 from proofer.engine.candidates.network import FINAL, Network
 from proofer.engine.candidates.search import gather
 from proofer.engine.jit import helper, int64, lean

@@ -18,7 +18,7 @@ from proofer.engine.candidates.variants import FINAL_MARKS
 from proofer.engine.findings import Origin
 from proofer.engine.languages import CAPITAL, LOWER
 from proofer.engine.text.book import Book
-from proofer.engine.text.glossary import Case
+from proofer.engine.text.cases import Case, case_costs
 from proofer.engine.text.lattice import Kind
 
 _ROUNDS = 3
@@ -38,19 +38,6 @@ class Weights(Columns):
     local_counts: Array  # [row, part]: expected occurrences elsewhere in the book
     posterior: Array  # among the choices for the same token
     unlisted: Array  # the share of the word's probability that is the character model's
-
-
-def case_costs(case: Array, title: Array, opening: Array | float, shouting: Array | float) -> Array:
-    """What a word's case costs, given how often it opens a sentence or stands among capitals."""
-    capital = title + (1 - title) * 0.85 * opening
-    quiet = 1 - 0.7 * shouting
-    probability = np.select(
-        [case == Case.SMALL, case == Case.TITLE, case == Case.CAPITALS, case == Case.IRREGULAR],
-        [quiet * (1 - capital), quiet * capital, 0.002 + 0.02 * capital + 0.7 * shouting, 1e-5],
-        1,
-    )
-    costs: Array = -np.log(probability)
-    return costs
 
 
 def weigh(

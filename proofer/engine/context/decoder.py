@@ -7,13 +7,13 @@ import numpy as np
 
 from proofer.engine.arrays import Array, Columns, expand, group_min, offsets_of
 from proofer.engine.candidates.choices import Choices
-from proofer.engine.candidates.weighing import Weights, case_costs
+from proofer.engine.candidates.weighing import Weights
 from proofer.engine.context.corpus import running
 from proofer.engine.context.ngrams import Counted, counts_of, extend, table_of
 from proofer.engine.context.trigrams import Passage, Steps, best_path, fits
 from proofer.engine.findings import Origin
 from proofer.engine.text.book import Book
-from proofer.engine.text.glossary import Case
+from proofer.engine.text.cases import Case, case_costs
 from proofer.engine.text.lattice import Kind
 from proofer.engine.text.tokens import following, preceding
 

@@ -17,7 +17,7 @@ from proofer.engine.languages.description import Description, describe, known_co
 from proofer.engine.languages.entries import Entries, keyed
 from proofer.engine.languages.recipes import common_entries, version_of
 from proofer.engine.languages.sources import user_sources
-from proofer.engine.strings import unpack
+from proofer.engine.strings import pack, unpack
 
 DEFAULT = "en"  # for a text with no letters that any language has
 
@@ -114,16 +114,12 @@ def _hashes(words: Sequence[str]) -> Array:
     return np.array([zlib.crc32(word.encode()) for word in words], np.uint32)
 
 
-def _code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
-
-
 def _slots(words: Sequence[str]) -> tuple[Array, Array]:
     """Where the counts lie for each letter and word end, and the word that it belongs to.
 
     The rows are a history and that history with the letter, for histories of 0, 1 and 2 letters.
     """
-    chars = _code_points("  " + "".join(word + "  " for word in words)).astype(np.uint64)
+    chars = pack(["  ", *(word + "  " for word in words)]).chars.astype(np.uint64)
     first, second, letter = chars[:-2], chars[1:-1], chars[2:]
     owner = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
     real = (letter != ord(" ")) | (second != ord(" "))

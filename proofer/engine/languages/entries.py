@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofer.engine.arrays import Array, expand
+from proofer.engine.arrays import Array
 from proofer.engine.strings import Packed, pack, unpack
 from proofer.engine.text.typesetting import LETTER, plain
 
@@ -36,18 +36,15 @@ class Entries(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence["Entries"]) -> "Entries":
         parts = [cls.of([], np.zeros(0), 0), *parts]
-        lengths = np.concatenate([[0], *(np.diff(part.words.offsets) for part in parts)])
+
         return cls(
-            Packed(np.concatenate([part.words.chars for part in parts]), lengths.cumsum()),
+            Packed.join([part.words for part in parts]),
             np.concatenate([part.costs for part in parts]),
             np.concatenate([part.tags for part in parts]),
         )
 
     def take(self, rows: Array) -> "Entries":
-        chars, offsets = self.words
-        lengths = offsets[rows + 1] - offsets[rows]
-        words = Packed(chars[expand(offsets[rows], lengths)[0]], np.append(0, lengths.cumsum()))
-        return Entries(words, self.costs[rows], self.tags[rows])
+        return Entries(self.words.take(rows), self.costs[rows], self.tags[rows])
 
     def unmarked(self, marks: Mapping[str, str]) -> tuple[Array, "Entries"]:
         """The rows with a letter such as ё, and those entries with е in its place."""

@@ -41,7 +41,7 @@ def _patterns(words: Packed) -> Iterator[tuple[Array, Array]]:
 
     Two words are one edit apart just when they share such a pattern.
     """
-    lengths = np.diff(words.offsets)
+    lengths = words.lengths
     for length in np.unique(lengths).tolist():
         rows = np.flatnonzero(lengths == length)
         letters = words.chars[words.offsets[rows, None] + np.arange(length)]

@@ -31,6 +31,7 @@ from proofer.engine.model import Model
 from proofer.engine.priors import Priors
 from proofer.engine.text.book import Book
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, words_of
+from proofer.engine.text.typesetting import HYPHENS
 from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
 
@@ -134,7 +135,7 @@ def _pages(pair: Pair) -> Iterator[Pair]:
     cuts = [[0] * (1 + len(others))]
     for start in landings[0] if others else ():
         length = start - cuts[-1][0]
-        at_line = pair.ocr[start - 1] == "\n" and pair.ocr[start - 2] not in "-¬"
+        at_line = pair.ocr[start - 1] == "\n" and pair.ocr[start - 2] not in HYPHENS
         if length > _PAGE * (1 if at_line else 3) and all(start in landing for landing in landings):
             cuts.append([start, *(landing[start] for landing in landings)])
     texts = [pair.ocr, *others]

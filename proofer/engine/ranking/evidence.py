@@ -107,6 +107,26 @@ class Evidence:
         saving: Array = self.edges.sum_over_tokens(self.edges.cost[self.keep]) - self.edges.cost
         return saving
 
+    @cached_property
+    def total_gain(self) -> Array:
+        """By token: the log odds of all the edges that begin there, together."""
+        first, tokens = self.edges.first, len(self.keep)
+        best = group_max(first, self.gain, tokens, -np.inf)
+        total: Array = best + np.log(group_sum(first, np.exp(self.gain - best[first]), tokens))
+        return total
+
+    @cached_property
+    def fit_elsewhere(self) -> Array:
+        """By edge: how much better than the text its choice suits the reading's other places."""
+        edges, fit = self.edges, self.fits[:, :2].sum(axis=1)
+        better = (fit - fit[self.keep[edges.first]]).clip(-6, 6)
+        sums, places = (
+            group_sum(edges.choice, by_edge, 0)[edges.choice]
+            for by_edge in (better, np.ones(len(fit)))
+        )
+        elsewhere: Array = (sums - better) / places
+        return elsewhere
+
     def distances(self, choices: Choices) -> Array:
         """The edit distance of each of some choices from its reading."""
         reads = picked(self.book.lattice.reads, choices.reading)

@@ -20,9 +20,10 @@ from proofer.engine.languages import CAPITAL, COUNTED, LOWER, SUSPECT
 from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.strings import picked
 from proofer.engine.text.book import Book
-from proofer.engine.text.glossary import UNLISTED, Case
+from proofer.engine.text.cases import Case
+from proofer.engine.text.glossary import UNLISTED
 from proofer.engine.text.lattice import Kind
-from proofer.engine.text.tokens import following, preceding
+from proofer.engine.text.tokens import GUILLEMETS, following, preceding
 
 Columns = Iterator[Array | float]
 
@@ -205,7 +206,10 @@ def _token_columns(evidence: Evidence) -> Columns:
     yield tokens.document != preceding(tokens.document, -1)
     yield np.minimum(tokens.oddness, 2)
     yield evidence.best_gain(evidence.unchanging) > 0
-    yield _squashed(evidence.best_gain(~evidence.edges.keeps))
+    yield (best := _squashed(evidence.best_gain(~evidence.edges.keeps)))
+    yield from (preceding(best), following(best))
+    yield _squashed(evidence.total_gain)
+    yield np.isin(tokens.code_points[tokens.end], [*map(ord, GUILLEMETS)]) & (tokens.oddness > 0)
     yield _squashed(evidence.best_gain(evidence.edges.tokens > 1))
     yield from evidence.fits[evidence.keep].T.clip(-6, 8) / 2
     yield _squashed(evidence.edges.case_cost[evidence.keep])
@@ -240,6 +244,8 @@ def _edge_columns(evidence: Evidence, chosen: Array, first: Array, last: Array) 
     yield _squashed(evidence.saving[chosen])
     yield _squashed(evidence.lead[chosen])
     yield np.log1p(evidence.rank[chosen])
+    yield np.exp(gain[chosen] - evidence.total_gain[first]) * 2
+    yield evidence.fit_elsewhere[chosen].clip(-6, 6) / 2
     yield evidence.on_path[chosen]
     yield _squashed(edges.case_cost[chosen])
     yield from evidence.fits[chosen].T.clip(-6, 8) / 2

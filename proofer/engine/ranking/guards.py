@@ -5,6 +5,8 @@ OCR ground truth has too few codes, addresses, formulas and verses for the ranke
 
 import re
 
+from proofer.engine.text.tokens import GUILLEMETS
+
 _REACH = 40  # characters that are looked at on either side
 
 _VERBATIM = re.compile(
@@ -31,10 +33,16 @@ def needs_a_person(text: str, start: int, end: int, replacement: str, listed: bo
         return True
     return (
         (not word.isalpha() and _VERBATIM.fullmatch(word) is not None)
+        or _drops_a_quote(word, replacement)
         or _is_elision(word, after, replacement)
         or _is_emphasis(before, word, after, replacement)
         or (len(word) == 1 and _is_sign(before, word, after, replacement))
     )
+
+
+def _drops_a_quote(word: str, replacement: str) -> bool:
+    """A guillemet may be a misread letter, but one that merely goes may have closed a quotation."""
+    return word != word.strip(GUILLEMETS) == replacement
 
 
 def _is_elision(word: str, after: str, replacement: str) -> bool:
@@ -54,5 +62,6 @@ def _is_emphasis(before: str, word: str, after: str, replacement: str) -> bool:
 def _is_sign(before: str, char: str, after: str, replacement: str) -> bool:
     """A table's rule, a letter in a formula, or the letter of an item in a list."""
     in_formula = before.rstrip(" ").endswith(_OPERATORS) or after.lstrip(" ").startswith(_OPERATORS)
+    in_formula |= char in _OPERATORS and any(sign in before + after for sign in "=<>")
     numbers_item = before.rstrip(" (")[-1:] in ("", "\n") and after.startswith(")")
     return (char == "|" and not replacement) or in_formula or numbers_item

@@ -12,7 +12,8 @@ from proofer.engine.candidates.network import Network
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import LOWER
 from proofer.engine.strings import is_cyrillic, pack, picked, where_true
-from proofer.engine.text.glossary import Case, Glossary
+from proofer.engine.text.cases import Case
+from proofer.engine.text.glossary import Glossary
 from proofer.engine.text.lattice import Kind, lattice_of
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens
 from proofer.engine.text.typesetting import SPECIAL_CODE_POINTS

@@ -1,9 +1,7 @@
 """Every written form met in or proposed for one book, with what is known of it from outside."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from enum import IntEnum
 from itertools import chain, repeat
 
 import numpy as np
@@ -29,52 +27,14 @@ from proofer.engine.strings import (
     where_char,
     where_true,
 )
-from proofer.engine.text.tokens import Tokens, is_number, preceding
+from proofer.engine.text.cases import Case, cases_of
+from proofer.engine.text.tokens import Tokens, is_number
 
 UNLISTED = 60.0  # the cost of a word that no dictionary explains
 
 _PARSE = Beam(width=8, spread=14, results=1)
 _SAMPLE_SIZE = 30_000
-_USUAL_SPELLING = 1.5  # in nats: used in more than a fifth of the words that could have it
-_PREFIXED_NAME = re.compile(r"(?:Ma?c|Fitz|De|Van|La|Le)[A-Z]")
-
-
-class Case(IntEnum):
-    SMALL = 0
-    TITLE = 1
-    CAPITALS = 2
-    IRREGULAR = 3
-    NONE = 4
-
-
-def cases_of(forms: Sequence[str]) -> Array:
-    """Each part of a form may have its own case, as in `anti-Semitic`, and so may `McKay`."""
-    packed = pack(forms)
-    upper, lower, wordy = (
-        where_char(test, packed.chars) for test in (str.isupper, str.islower, str.isalnum)
-    )
-    inside = wordy & preceding(wordy)
-    inside[packed.offsets[:-1][packed.lengths > 0]] = False
-    part = np.cumsum(~inside)
-    mixed = upper & inside & (np.bincount(part, lower) > 0)[part]
-    capitals, smalls, irregular = (packed.count_where(chars) for chars in (upper, lower, mixed))
-    for row in np.flatnonzero(irregular == 1).tolist():
-        irregular[row] = _PREFIXED_NAME.match(forms[row]) is None
-    begins_small, plain_title = (
-        where_char(str.islower, packed.initials),
-        packed.count_where(upper & inside) == 0,
-    )
-    return np.select(
-        [
-            capitals + smalls == 0,
-            capitals == 0,
-            (smalls == 0) & ~plain_title,
-            irregular > 0,
-            begins_small,
-        ],
-        [Case.NONE, Case.SMALL, Case.CAPITALS, Case.IRREGULAR, Case.SMALL],
-        Case.TITLE,
-    ).astype(np.int8)
+USUAL_SPELLING = 1.5  # in nats: used in more than a fifth of the words that could have it
 
 
 class Glossary:
@@ -108,10 +68,10 @@ class Glossary:
         )
         self._exact = exact_moves(
             knowledge.network,
+            self.source_costs,
             self.symbols,
             knowledge.variants,
             self.variant_costs,
-            self.source_costs,
         )
         self.add([""])
 
@@ -145,7 +105,7 @@ class Glossary:
 
     def _describe_keys(self, keys: list[str]) -> dict[str, Array]:
         packed = pack(keys)
-        self._packed_keys = self._packed_keys.followed_by(packed)
+        self._packed_keys = Packed.join([self._packed_keys, packed])
         counts = {
             "length": packed.lengths,
             "letters": packed.count_where(where_char(str.isalpha, packed.chars)),
@@ -172,10 +132,8 @@ class Glossary:
             columns[name] = np.full_like(found[name], default, shape=(size, *found[name].shape[1:]))
             columns[name][found["word"]] = found[name]
         joins = [variant.place >= Place.JOINT for variant in self.knowledge.variants]
-        joints = np.array([*joins, False])[columns["variants"]].sum(axis=1)
-        columns["parts"] = (columns["cost"] < UNLISTED) + joints.astype(
-            np.int8
-        )  # dictionary words in it
+        joints = np.array([*joins, False])[columns["variants"]].sum(axis=1, dtype=np.int8)
+        columns["parts"] = (columns["cost"] < UNLISTED) + joints  # dictionary words in it
         columns["old"] = columns["variants"].max(axis=1) >= len(JOINTS)  # in an old spelling
         return columns
 
@@ -204,11 +162,10 @@ class Glossary:
             + np.append(calibration.variant_costs, 0)[self["variants"]].sum(axis=1)
         )
         # Where an old spelling is the rule, the modern one is the surprise.
-
         for (modern, printed, place), cost in zip(
             self.knowledge.variants, calibration.variant_costs, strict=True
         ):
-            if cost < _USUAL_SPELLING and place < Place.JOINT and modern not in printed:
+            if cost < USUAL_SPELLING and place < Place.JOINT and modern not in printed:
                 surprise = -np.log1p(-min(np.exp(-cost), 0.97))
                 costs += surprise * occurrences(self._packed_keys, modern, place)[self["key"]]
         costs = np.where(self["number"], 5 + 1.5 * self["length"], costs)

@@ -12,7 +12,8 @@ import numpy as np
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import build, look_up_spans
 from proofer.engine.strings import alphabetised, pack, picked
-from proofer.engine.text.glossary import Case, Glossary
+from proofer.engine.text.cases import Case
+from proofer.engine.text.glossary import Glossary
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following
 from proofer.engine.text.typesetting import plain
 

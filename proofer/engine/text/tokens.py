@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -22,9 +23,12 @@ _CHUNK = re.compile(
 _CORE = re.compile(rf"[^\W_](?:.*(?:[^\W_]|[{MARKS}]))?", re.DOTALL)
 _SUFFIXES = r"st|nd|rd|th|s|d|l|te[nrms]?|to|vo|mo|lbs?|oz|ft|in|k[gm]|[cm]m|[ap]m"
 _NUMBER = re.compile(rf"\d+(?:[\W_]+\d+)*(?:{_SUFFIXES}|-[^\W\d]{{1,3}}|:\w{{1,3}})?")
-_OPENING, _CLOSING = '"“„«»‚', '.,;:?"“”«»'
+GUILLEMETS = "«»"
+_OPENING, _CLOSING = '"“„‚', '.,;:?"“”'
 _ORDINARY = frozenset(_OPENING + _CLOSING + "()[]'‘’!-*&§%$£€…‹›′″°№†‡¶")
-_SIGNS = _ORDINARY | frozenset("=+<>×÷±≤≥−•·/#_@©")  # which mean something when they stand alone
+_SIGNS = _ORDINARY | frozenset(GUILLEMETS + "=+<>×÷±≤≥−•·/#_@©")  # mean something standing alone
+_FEWEST_STRAYS = 3
+_OPENS_A_QUOTE = re.compile(rf"(?<!\S)[{GUILLEMETS}]")
 
 
 class Shape(NamedTuple):
@@ -40,7 +44,15 @@ class Shape(NamedTuple):
     broken: bool
 
 
-def _shape(chunk: str) -> Shape:
+def _quotation_marks(text: str) -> str:
+    """The guillemets, unless most open nothing: Fraktur's small letters are often read as them."""
+    if (every := sum(map(text.count, GUILLEMETS))) < _FEWEST_STRAYS:
+        return GUILLEMETS
+    unclosed = max(0, text.count("„") - sum(map(text.count, '"“”')))
+    return GUILLEMETS if 4 * (len(_OPENS_A_QUOTE.findall(text)) + unclosed) > every else ""
+
+
+def _shape(chunk: str, quotes: str) -> Shape:
     if chunk.isalpha():
         return Shape(0, len(chunk), plain(chunk), 0, 0, len(chunk), 0, False)
     core = _CORE.search(chunk)
@@ -51,9 +63,11 @@ def _shape(chunk: str) -> Shape:
         end,
         plain(chunk[start:end]),
         next((ord(char) for char in reversed(chunk[end:]) if char in ".,;:!?-"), 0),
-        min(start, len(chunk) - len(chunk.lstrip(_OPENING))),
-        max(end, len(chunk.rstrip(_CLOSING))),
-        sum(char not in _ORDINARY for char in edges) if core or not {*chunk} <= _SIGNS else 0,
+        min(start, len(chunk) - len(chunk.lstrip(_OPENING + quotes))),
+        max(end, len(chunk.rstrip(_CLOSING + quotes))),
+        sum(char not in _ORDINARY and char not in quotes for char in edges)
+        if core or not {*chunk} <= _SIGNS
+        else 0,
         BREAK.search(chunk) is not None,
     )
 
@@ -99,7 +113,8 @@ class Tokens:
         bounds = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
         chunk_start, chunk_end = bounds[:-1:2], bounds[1::2]
         chunks, chunk = numbered(parts[1::2])
-        shapes = dict(zip(Shape._fields, zip(*map(_shape, chunks), strict=True), strict=False))
+        described = map(_shape, chunks, repeat(_quotation_marks(text)))
+        shapes = dict(zip(Shape._fields, zip(*described, strict=True), strict=False))
         words, word = alphabetised(shapes.get("word", ()))
 
         def column(name: str) -> Array:
@@ -154,7 +169,7 @@ class Tokens:
     def opens_sentence(self) -> Array:
         """Where a capital needs no other reason."""
         stopped = preceding(self.marked(".!?:") | (self.lines_after > 1), True)
-        quoted = np.isin(self.code_points[self.chunk_start], [ord(mark) for mark in _OPENING])
+        quoted = np.isin(self.code_points[self.chunk_start], [*map(ord, _OPENING + GUILLEMETS)])
         opens: Array = (
             stopped | quoted | self.in_heading | (self.document != preceding(self.document))
         )
