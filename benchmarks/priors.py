@@ -117,7 +117,11 @@ def situations(
         )
     share = (0.01, 0.03, 0.08)[SETS.index(name) % 3]
     yield examples_from(
-        stranger, [p._replace(second=noise.added_to(p.truth, share)) for p in at_most(pairs, 2500)]
+        stranger,
+        [
+            p._replace(second=noise.added_to(p.truth, share))
+            for p in at_most(pairs, WORDS_A_SET // 8)
+        ],
     )
 
     folds = folds_of(at_most(pairs_of(name, quarters, second=True), 3 * WORDS_A_SET), 4)
