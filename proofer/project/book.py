@@ -13,13 +13,14 @@ import numpy as np
 
 from proofer import formats
 from proofer.document import Document
+from proofer.engine.text.typesetting import HYPHENS
 from proofer.errors import ProoferError
 from proofer.project.items import Span
 from proofer.project.rows import Places
 from proofer.project.store import Store
 
 WORD = re.compile(r"[\w\u0300-\u036f\u00ad]+(?:['’-][\w\u0300-\u036f]+)*|[^\w\s]+")
-_TOKEN = r"\S+(?:(?<=\w[-¬⸗\u00ad])\s+\S+)?"  # with its second half, if it is broken
+_TOKEN = rf"\S+(?:(?<=\w[{HYPHENS}])\s+\S+)?"  # with its second half, if it is broken
 PASSAGE = re.compile(rf"{_TOKEN}(?:[^\S\n]+{_TOKEN}){{0,13}}")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from proofer.engine.languages.description import Spelling, describe, parse_codes
-from proofer.engine.text.typesetting import plain
+from proofer.engine.text.typesetting import HYPHENS, plain
 from proofer.project.concordance import Hits, hit
 from proofer.project.items import Hit, Span
 from proofer.project.ledger import overlap
@@ -19,7 +19,7 @@ from proofer.project.view import View
 LEAST_DOUBT = 0.03
 RARE_SHARE = 1 / 20_000
 SHORTEST_VARIANT = 5
-WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:(?:['’-]|[-¬⸗\u00ad]\s+)[\p{L}\p{M}]+)*")
+WORD = regex.compile(rf"\p{{L}}[\p{{L}}\p{{M}}]*(?:(?:['’-]|[{HYPHENS}]\s+)[\p{{L}}\p{{M}}]+)*")
 ACCENTS = regex.compile("[\\u0300-\\u0302]")  # other marks, such as the umlaut, make another letter
 SCRIPTS = {name: regex.compile(rf"\p{{{name}}}") for name in ("Latin", "Cyrillic", "Greek")}
 PARAGRAPH = regex.compile(r"(?:[^\n]+\n?)+")

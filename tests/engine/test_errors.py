@@ -202,6 +202,12 @@ def test_guillemets_that_close_a_quotation_stay(correct, said):
     assert correct(text, language="de").endswith(said)
 
 
+@pytest.mark.parametrize("endless", ["a-\n" * 900, "aB" * 30])
+def test_what_is_too_long_for_a_word_gets_no_candidate(analyse, endless):
+    analysis = analyse(f"It said {endless}e again.", second=["It said ale again."])
+    assert not [found for found in findings(analysis) if len(found.text) > 48 and found.candidates]
+
+
 def test_a_final_capital_in_a_german_noun_is_no_brand_name(correct):
     text = misread(GERMAN, {"Getreide": "GetreidE", "Jahren": "JahreN", "Wetter": "WetteR"})
     assert correct(text, language="de") == GERMAN

@@ -13,7 +13,7 @@ from proofer.engine.findings import Origin
 from proofer.engine.strings import Packed, numbered, pack, where_true
 from proofer.engine.text.book import Book
 from proofer.engine.text.lattice import Kind
-from proofer.engine.text.tokens import core
+from proofer.engine.text.tokens import LONGEST_WORD, core
 
 
 class Proposals(NamedTuple):
@@ -60,7 +60,8 @@ def collate(book: Book, by_origin: Mapping[Origin, Proposals]) -> Choices:
     unchanged = np.isin(book.lattice.kind, [Kind.WIDE, Kind.MARK])[reading]
     for row in np.flatnonzero(unchanged).tolist():
         unchanged[row] = proposed[row] == book.lattice.reads[reading[row]]
-    kept = np.flatnonzero(~unchanged & (sizes[spelling] <= MOST_PARTS))
+    wordlike = (book.packed_reads.lengths[reading] <= LONGEST_WORD) | (origins == Origin.READ)
+    kept = np.flatnonzero(~unchanged & wordlike & (sizes[spelling] <= MOST_PARTS))
     keys, place = np.unique(reading[kept] * len(texts) + spelling[kept], return_inverse=True)
     origin = np.zeros(len(keys), np.int64)
     np.bitwise_or.at(origin, place, origins[kept])
@@ -77,6 +78,6 @@ def _forms_of(book: Book, texts: list[str]) -> tuple[Array, Array]:
     sizes = 1 + printed.count_where(printed.chars == ord(" "))
     starts = np.cumsum(sizes) - sizes
     word, text = expand(starts, np.minimum(sizes, MOST_PARTS))
-    forms = np.zeros((len(texts), MOST_PARTS), np.int64)
+    forms = np.zeros((len(texts), MOST_PARTS), np.int32)
     forms[text, word - starts[text]] = book.glossary.add(words)[word]
     return forms, sizes

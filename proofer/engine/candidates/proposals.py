@@ -81,6 +81,7 @@ class Found(NamedTuple):
 class Sources:
     def __init__(self, book: Book, calibration: Calibration, channel: Channel, readings: Array):
         self.book, self.calibration, self.channel = book, calibration, channel
+        self.network = book.network()
         self.reads, self.readings = book.lattice.reads, readings
         self.thorough = len(readings) == len(self.reads)  # a sample for calibration is not
         self.kind = book.lattice.kind[readings]
@@ -98,7 +99,7 @@ class Sources:
         book, calibration = self.book, self.calibration
         source_costs = np.append(calibration.source_costs, 0)  # the book's own words come last
         return noisy_moves(
-            book.network, source_costs, channel, book.knowledge.variants, calibration.variant_costs
+            self.network, source_costs, channel, book.knowledge.variants, calibration.variant_costs
         )
 
     @cached_property
@@ -114,7 +115,7 @@ class Sources:
     ) -> Found:
         """Dictionary words for the readings, or for the `texts` that stand in for them."""
         words = pack(texts) if texts else self.book.packed_reads.take(readings)
-        found, printed = walk(self.book.network, moves, words, limits, beam)
+        found, printed = walk(self.network, moves, words, limits, beam)
         return Found(readings[found["word"]], printed, found["cost"])
 
     def _cheapest(self, found: Found) -> Array:
@@ -174,7 +175,7 @@ class Sources:
         """Names, compounds and the words of a language with no dictionary, by their shape."""
         book = self.book
         words = self.words[~book.sound[self.words] & (self.form["length"][self.words] > 3)]
-        network = book.network.emptied().extended(book.shapes.automaton())
+        network = self.network.emptied().extended(book.shapes.automaton())
         found, printed = walk(
             network,
             noisy_moves(

@@ -39,7 +39,7 @@ class Corpus:
             running(hashes([word.lower() for word in tokens.words])[tokens.word], tokens.mark),
             running(endings(tokens.words)[tokens.word], tokens.mark),
         )
-        return cls(words, +inner_forms, Counted.sum([ngrams]))
+        return cls(words, +inner_forms, ngrams)
 
     def __add__(self, other: "Corpus") -> "Corpus":
         if not self.words or not other.words:

@@ -55,7 +55,8 @@ class Counted(NamedTuple):
         pairs = extend(words[:-1], words[1:])
         triples, class_pairs = extend(pairs[:-1], words[2:]), extend(classes[:-1], classes[1:])
         keys = np.concatenate([words, pairs, triples, classes, class_pairs])
-        return cls(keys, np.ones(len(keys), np.float32))
+        distinct, counts = np.unique(keys, return_counts=True)
+        return cls(distinct, counts.astype(np.float32))
 
     @classmethod
     def sum(cls, parts: Sequence["Counted"]) -> "Counted":

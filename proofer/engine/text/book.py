@@ -137,7 +137,6 @@ class Book:
         size = len(self.tokens) + self.glossary.taught.total()
         return _LOCAL_SHARE * size / (size + 3000)
 
-    @cached_property
     def network(self) -> Network:
         """The dictionaries, and last the words that are far commoner here than there."""
         glossary, keys = self.glossary, len(self.glossary.keys)
