@@ -85,9 +85,7 @@ class Evidence:
         asked = np.flatnonzero(broken | ((edges.kind == Kind.MERGE) & ~as_read))
         asked = asked[~where_true(str.isalpha, self.choices.text[edges.choice[asked]])]
         spans, text = edges.span[asked], book.tokens.text
-        bounds = zip(
-            book.lattice.start[spans].tolist(), book.lattice.end[spans].tolist(), strict=True
-        )
+        bounds = np.column_stack([book.lattice.start, book.lattice.end])[spans].tolist()
         written = book.typeset_all(spans, self.choices.text[edges.choice[asked]])
         unchanging[asked] = list(map(eq, written, (text[start:end] for start, end in bounds)))
         return unchanging
@@ -120,11 +118,8 @@ class Evidence:
         """By edge: how much better than the text its choice suits the reading's other places."""
         edges, fit = self.edges, self.fits[:, :2].sum(axis=1)
         better = (fit - fit[self.keep[edges.first]]).clip(-6, 6)
-        sums, places = (
-            group_sum(edges.choice, by_edge, 0)[edges.choice]
-            for by_edge in (better, np.ones(len(fit)))
-        )
-        elsewhere: Array = (sums - better) / places
+        sums, places = np.bincount(edges.choice, better), np.bincount(edges.choice)
+        elsewhere: Array = (sums[edges.choice] - better) / places[edges.choice]
         return elsewhere
 
     def distances(self, choices: Choices) -> Array:

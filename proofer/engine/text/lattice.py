@@ -83,13 +83,11 @@ def lattice_of(
 class _Finder:
     def __init__(self, tokens: Tokens, glossary: Glossary) -> None:
         self.tokens = tokens
-        forms = glossary.add(tokens.words)
+        forms, knowledge = glossary.add(tokens.words), glossary.knowledge
         self.form = glossary.columns_of(forms[tokens.word])
         familiar = tokens.counts >= 3 + len(tokens) // 5000
-        self.sound = (glossary.sound()[forms] | (familiar & (not glossary.knowledge.languages)))[
-            tokens.word
-        ]
-        lowered, knowledge = list(map(str.lower, tokens.words)), glossary.knowledge
+        self.sound = (glossary.sound()[forms] | (familiar & (not knowledge.languages)))[tokens.word]
+        lowered = list(map(str.lower, tokens.words))
         self.unspaced = pack(lowered).take(tokens.word)
         met = [*picked(lowered, np.flatnonzero(tokens.counts > 1)), *knowledge.corpus.words]
         self.word_lists = [build(met), *(language.words for language in knowledge.languages)]
