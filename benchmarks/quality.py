@@ -38,6 +38,7 @@ from proofer.engine.findings import Pair
 from proofer.engine.learning.training import train
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors
+from proofer.engine.text import lattice
 
 Counts = Counter[str]
 ABLATION_WORDS = 8000
@@ -64,7 +65,9 @@ WITHOUT: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "old spellings": lambda: patch.object(
         knowledge, "variants_of", lambda _: list(variants.JOINTS)
     ),
-    "joining split words": lambda: patch("proofer.engine.text.lattice._Finder.merges", nothing),
+    "joining split words": lambda: patch.object(
+        lattice._Finder, "merges", lambda *_: lattice.Spans(np.empty((0, 4), np.int64), [])
+    ),
 }
 
 

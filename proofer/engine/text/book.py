@@ -16,7 +16,6 @@ from proofer.engine.text.cases import Case
 from proofer.engine.text.glossary import Glossary
 from proofer.engine.text.lattice import Kind, lattice_of
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens
-from proofer.engine.text.typesetting import SPECIAL_CODE_POINTS
 from proofer.engine.text.witnesses import Witnesses
 
 _LOCAL_SHARE = 0.5
@@ -82,15 +81,16 @@ class Book:
         replacements: list[str] = texts.tolist()
         start, end = lattice.start[spans], lattice.end[spans]
 
-        def count_within(code_points: Sequence[int]) -> Array:
-            places = np.flatnonzero(np.isin(tokens.code_points, code_points))
+        def count_within(places: Array) -> Array:
             counts: Array = np.searchsorted(places, end) - np.searchsorted(places, start)
             return counts
 
         merged = lattice.kind[lattice.reading[spans]] == Kind.MERGE
-        written = end - start - merged * count_within([ord(" ")])
+        written = (
+            end - start - merged * count_within(np.flatnonzero(tokens.code_points == ord(" ")))
+        )
         involved = self.packed_reads.lengths[lattice.reading[spans]] != written
-        involved |= count_within(SPECIAL_CODE_POINTS) > 0
+        involved |= count_within(tokens.special_places) > 0
         if not tokens.typeface.ordinary:
             involved |= where_true(tokens.typeface.may_alter, replacements)
         for row in np.flatnonzero(involved).tolist():

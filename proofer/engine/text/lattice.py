@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import product
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -28,12 +29,9 @@ class Kind(IntEnum):
     MARK = 4  # a token with a full stop or comma that may be the other
 
 
-class Span(NamedTuple):
-    first: int
-    tokens: int
-    start: int
-    end: int
-    read: str
+class Spans(NamedTuple):
+    places: Array  # [span]: first token, tokens, start and end
+    reads: list[str]
 
 
 @dataclass(frozen=True)
@@ -70,10 +68,9 @@ def lattice_of(
     every = np.arange(len(tokens))
     blocks = [np.column_stack([every, np.ones_like(every), tokens.start, tokens.end, tokens.word])]
     for kind, spans in by_kind.items():
-        spans = [span for span in spans if len(span.read) <= LONGEST_WORD]
-        distinct, reading = alphabetised([span.read for span in spans])
-        places = np.array([span[:4] for span in spans], np.int64).reshape(-1, 4)
-        blocks.append(np.column_stack([places, reading + len(reads)]))
+        short = np.flatnonzero(np.fromiter(map(len, spans.reads), np.int64) <= LONGEST_WORD)
+        distinct, reading = alphabetised(picked(spans.reads, short))
+        blocks.append(np.column_stack([spans.places[short], reading + len(reads)]))
         reads += distinct
         kinds += [kind] * len(distinct)
     first, size, start, end, reading = np.concatenate(blocks).T.copy()
@@ -94,13 +91,10 @@ class _Finder:
         self.gap = following(tokens.start) - tokens.end
         self.linked = (following(tokens.document, -1) == tokens.document) & (self.gap <= 4)
 
-    def _spans(self, firsts: Array, sizes: Array | int, starts: Array, ends: Array) -> list[Span]:
-        places = np.column_stack(np.broadcast_arrays(firsts, sizes, starts, ends)).tolist()
-        text = self.tokens.text
-        return [
-            Span(first, size, start, end, plain(text[start:end]))
-            for first, size, start, end in places
-        ]
+    def _spans(self, firsts: Array, sizes: Array | int, starts: Array, ends: Array) -> Spans:
+        places = np.column_stack(np.broadcast_arrays(firsts, sizes, starts, ends))
+        written = map(self.tokens.text.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        return Spans(places, list(map(plain, written)))
 
     def _make_a_word(self, firsts: Array, size: int) -> Array:
         chars, offsets = self.unspaced
@@ -108,13 +102,13 @@ class _Finder:
         listed: Array = np.any([look_up_spans(words, *spans)[1] for words in self.word_lists], 0)
         return listed
 
-    def wide(self) -> list[Span]:
+    def wide(self) -> Spans:
         tokens = self.tokens
         wider = (tokens.wide_start < tokens.start) | (tokens.wide_end > tokens.end)
         chosen = np.flatnonzero(wider & ((tokens.oddness > 0) | ~self.sound) & ~tokens.broken)
         return self._spans(chosen, 1, tokens.wide_start[chosen], tokens.wide_end[chosen])
 
-    def marks(self) -> list[Span]:
+    def marks(self) -> Spans:
         tokens, case = self.tokens, self.form["case"]
         bare = self.sound & (tokens.chunk_end == tokens.end + 1) & (self.form["letters"] > 3)
         next_case = following(np.where(self.sound, case, Case.NONE), Case.NONE)
@@ -124,7 +118,7 @@ class _Finder:
         chosen = np.flatnonzero(bare & self.linked & (self.gap == 2) & (stop | comma))
         return self._spans(chosen, 1, tokens.start[chosen], tokens.end[chosen] + 1)
 
-    def merges(self, disputed: Sequence[tuple[int, int]]) -> list[Span]:
+    def merges(self, disputed: Sequence[tuple[int, int]]) -> Spans:
         tokens, length, odd = self.tokens, self.form["length"], ~self.sound
         unbroken = ~tokens.broken & ~following(tokens.broken)
         in_line = self.linked & (tokens.lines_after == 0)
@@ -138,7 +132,8 @@ class _Finder:
         pair &= odd & following(odd | short) | short & following(odd)
         asked = np.flatnonzero(linked & ~pair & (spaced | odd | following(odd)))
         pair[asked] = self._make_a_word(asked, 2)
-        runs = {(first, 2) for first in np.flatnonzero(pair).tolist()}
+        runs = np.zeros((len(tokens), MOST_TOKENS + 1), np.bool_)  # by first token and size
+        runs[:, 2] = pair
 
         chain, doubtful = spaced, odd | following(odd)
         pairs = pair & spaced
@@ -147,22 +142,22 @@ class _Finder:
             pairs = pair & spaced & following(pairs)
             asked = np.flatnonzero(chain & doubtful)
             chosen = asked[self._make_a_word(asked, size) | (pairs[asked] & (size == 3))]
-            runs |= {(first, size) for first in chosen.tolist()}
+            runs[chosen, size] = True
 
         tiny = (length <= 2) & (self.form["letters"] > 0)
         letters = (spaced & tiny & following(tiny)).astype(np.uint8).tobytes()
         for run in re.finditer(b"\1{2,%d}" % (MOST_TOKENS - 1), letters):
             # A short word on either side may be no part of the spaced one.
             for before, after in product((0, 1), repeat=2):
-                runs.add((run.start() + before, max(2, len(run[0]) + 1 - before - after)))
-        runs |= {
-            (first, size) for first, size in disputed if in_line[first : first + size - 1].all()
-        }
-        firsts, sizes = np.array(sorted(runs), np.int64).reshape(-1, 2).T
+                runs[run.start() + before, max(2, len(run[0]) + 1 - before - after)] = True
+        for first, size in disputed:
+            if size <= MOST_TOKENS and in_line[first : first + size - 1].all():
+                runs[first, size] = True
+        firsts, sizes = np.divmod(np.flatnonzero(runs), runs.shape[1])
         spans = self._spans(firsts, sizes, tokens.start[firsts], tokens.end[firsts + sizes - 1])
-        return [Span(*span[:4], span.read.replace(" ", "")) for span in spans]
+        return spans._replace(reads=[read.replace(" ", "") for read in spans.reads])
 
-    def line_joins(self) -> tuple[list[Span], bool]:
+    def line_joins(self) -> tuple[Spans, bool]:
         tokens, odd = self.tokens, ~self.sound
         lettered = (self.form["letters"] > 0) & ~tokens.broken
         continues = lettered & (tokens.start == tokens.chunk_start) & ~self.form["number"]
@@ -171,14 +166,8 @@ class _Finder:
         whole = self._make_a_word(firsts, 2)
         fragments = (odd | following(odd))[firsts]
         unmarked = np.count_nonzero(whole & fragments & (self.gap[firsts] == 1))
-        spans = [
-            Span(
-                first,
-                2,
-                tokens.start[first],
-                tokens.end[first + 1],
-                tokens.words[tokens.word[first]] + tokens.words[tokens.word[first + 1]],
-            )
-            for first in firsts[whole | fragments].tolist()
-        ]
+        firsts = firsts[whole | fragments]
+        places = firsts, np.full_like(firsts, 2), tokens.start[firsts], tokens.end[firsts + 1]
+        heads, tails = (picked(tokens.words, tokens.word[firsts + half]) for half in (0, 1))
+        spans = Spans(np.column_stack(places), list(map(add, heads, tails)))
         return spans, bool(unmarked >= 4 and unmarked > 3 * np.count_nonzero(tokens.broken))

@@ -11,7 +11,15 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.strings import alphabetised, numbered, where_true
-from proofer.engine.text.typesetting import BREAK, HYPHENS, LETTER, MARKS, Typeface, plain
+from proofer.engine.text.typesetting import (
+    BREAK,
+    HYPHENS,
+    LETTER,
+    MARKS,
+    SPECIAL_CODE_POINTS,
+    Typeface,
+    plain,
+)
 
 LONGEST_WORD = 48
 """Anything longer is no word, and is left alone."""
@@ -149,6 +157,11 @@ class Tokens:
     @cached_property
     def code_points(self) -> Array:
         return np.frombuffer((self.text + "\0").encode("utf-32-le", "surrogatepass"), np.uint32)
+
+    @cached_property
+    def special_places(self) -> Array:
+        """Where the text has characters that plain forms lack."""
+        return np.flatnonzero(np.isin(self.code_points, SPECIAL_CODE_POINTS))
 
     @cached_property
     def lines_after(self) -> Array:
