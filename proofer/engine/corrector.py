@@ -155,6 +155,7 @@ def gather_evidence(book: Book, calibration: Calibration, answers: Mapping[int, 
     channel = Channel.of(book.glossary.symbols, calibration.rates, calibration.noise)
     choices = propose(book, calibration, channel, np.arange(len(book.lattice.reads)), answers)
     weights = weigh(book, calibration, channel, choices, answers)
+    book.forget_shapes()
     edges = edges_of(book, choices, weights)
     decoder = Decoder(book, choices, weights, edges)
     path = decoder.best_path()

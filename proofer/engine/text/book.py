@@ -60,6 +60,10 @@ class Book:
         self.shapes.learn(self.own_words, weights - self.shape_weights)
         self.shape_weights = weights
 
+    def forget_shapes(self) -> None:
+        """Free the character models, some 25 MB. No word can be added afterwards."""
+        del self.shapes, self.glossary.shapes
+
     def typeset(self, span: int, corrected: str) -> str:
         """The plain form `corrected`, written as a replacement for a span."""
         tokens, lattice = self.tokens, self.lattice
