@@ -52,7 +52,10 @@ def correct(text: Text, cores: int = 1, **environment: str) -> Usage:
 def beside_jamspell(text: Text, usage: Usage) -> Row:
     """The corpus's `peers.py` times JamSpell's correcting alone, without its start or loading."""
     rate, language = text.words / usage.seconds, language_of(text.folder.name)
-    ours, peer = f"{rate:,.0f} words/s", "set JAMSPELL_PYTHON to measure JamSpell"
+    ours, peer = (
+        f"{rate:,.0f} words/s, {usage.megabytes:.0f} MB",
+        "set JAMSPELL_PYTHON to measure JamSpell",
+    )
     if python := os.environ.get("JAMSPELL_PYTHON"):
         command = [python, FOLDER / "peers.py", "jamspell", f"{text.folder}-peer", text.folder]
         done = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -98,9 +101,9 @@ def first_use() -> Iterator[Row]:
     """Numba's kernels are compiled once for all languages, and kept apart from the dictionaries."""
     with TemporaryDirectory() as scratch:
         kernels = f"{scratch}/kernels"
-        text = text_of("en", 501, scratch)
+        text = text_of("fi", 501, scratch)  # whose dictionary is the largest
         usage = correct(text, NUMBA_CACHE_DIR=kernels, PROOFER_CACHE=f"{scratch}/cache")
-        measure = "First run after installing: `en`, and compiling the kernels"
+        measure = "First run after installing: `fi`, and compiling the kernels"
         yield Row(measure, f"{usage.seconds:.1f} s", target="20 s")
         for language in ("en", *OTHER_LANGUAGES, "myv"):
             text, cache = text_of(language, 500, scratch), f"{scratch}/cache-{language}"
