@@ -100,9 +100,8 @@ class _Dispatcher:
                 "a worker has another version of proofer, or other dictionaries. Make them alike."
             )
         self.journal.record(part.entry, result)
-        self._account(
-            part, result._replace(checksums=self._write(part, result, contents)), recalled=False
-        )
+        written = self._write(part, result, contents)
+        self._account(part, result._replace(checksums=written), recalled=False)
 
     def _write(
         self, part: Part, result: Result, contents: dict[str, bytes]

@@ -7,7 +7,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import COST_SCALE, Automaton
-from proofer.engine.jit import helper, inlined, lean
+from proofer.engine.jit import helper, lean
 from proofer.engine.strings import Packed, pack
 
 HISTORY = 4
@@ -131,7 +131,7 @@ def _probability(child: Array, seen: Array, totals: Array, history: Array, symbo
     return probability if symbol != _OTHER else probability / 20
 
 
-@inlined
+@helper
 def _add(counts: Counts, word: Array, weight: float, history: Array) -> None:
     symbol_of, child, seen, totals, histories, size = counts
     _push(history, _EDGE)
@@ -172,17 +172,18 @@ def _score(
     for group in range(len(weights)):
         if restore and groups[group] == groups[group + 1]:
             continue
-        for sign in range(1, -2 if restore else 0, -2):
-            if weights[group]:
-                own_word = own.chars[own.offsets[group] : own.offsets[group + 1]]
-                _add(counts, own_word, np.float32(sign) * weights[group], history)
-            for word in range(groups[group], groups[group + 1] if sign > 0 else 0):
-                _push(history, _EDGE)
-                for place in range(words.offsets[word], words.offsets[word + 1] + 1):
-                    inside = place < words.offsets[word + 1]
-                    symbol = symbol_of[min(words.chars[place], 0xFFFF)] if inside else _EDGE
-                    chances[word] *= _probability(child, seen, totals, history, symbol)
-                    _push(history, symbol)
+        own_word = own.chars[own.offsets[group] : own.offsets[group + 1]]
+        if weights[group]:
+            _add(counts, own_word, weights[group], history)
+        for word in range(groups[group], groups[group + 1]):
+            _push(history, _EDGE)
+            for place in range(words.offsets[word], words.offsets[word + 1] + 1):
+                inside = place < words.offsets[word + 1]
+                symbol = symbol_of[min(words.chars[place], 0xFFFF)] if inside else _EDGE
+                chances[word] *= _probability(child, seen, totals, history, symbol)
+                _push(history, symbol)
+        if restore and weights[group]:
+            _add(counts, own_word, -weights[group], history)
 
 
 @lean
