@@ -9,7 +9,7 @@ from dataclasses import replace
 from benchmarks.rendered import SOURCES, rendered_set
 from proofer import formats
 from proofer.document import Document, Word, apply_edits
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.workbench.measures import Measures, measure, total
 
 EVIDENCE: dict[str, Callable[[Word], Word]] = {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from proofer import formats
 from proofer.document import Document, apply_edits
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
 from proofer.engine.learning.training import folds_of
 

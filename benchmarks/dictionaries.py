@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks import corpus
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
 from proofer.engine.languages import Language, Source, detect_language, load_language
 from proofer.engine.languages.entries import words_in

@@ -17,7 +17,7 @@ from proofer.document import apply_edits
 from proofer.engine import neural
 from proofer.engine.analysis import Analysis
 from proofer.engine.arrays import Array
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
 from proofer.engine.learning.training import folds_of
 from proofer.workbench.measures import Measures, measure, total

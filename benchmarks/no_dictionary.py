@@ -5,7 +5,7 @@ pages of the same set. The last column gives it the language's dictionary as wel
 """
 
 from benchmarks import corpus
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
 from proofer.engine.languages.description import NO_DICTIONARY
 from proofer.engine.learning.training import folds_of, train

@@ -17,8 +17,8 @@ from benchmarks.corpus import DEVELOPMENT, SETS, at_most, language_of, pairs_of
 from benchmarks.noise import Noise
 from benchmarks.rendered import SOURCES, rendered_set
 from proofer import formats
-from proofer.engine.confusions import Tally
-from proofer.engine.corrector import Engine
+from proofer.engine.channel.confusions import Tally
+from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
 from proofer.engine.languages import data_folder
 from proofer.engine.languages.description import NO_DICTIONARY

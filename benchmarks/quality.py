@@ -33,7 +33,7 @@ from proofer.engine import corrector, knowledge
 from proofer.engine.candidates import proposals, variants
 from proofer.engine.candidates.choices import Proposals
 from proofer.engine.context.decoder import Decoder
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
 from proofer.engine.learning.training import train
 from proofer.engine.model import Model

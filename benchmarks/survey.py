@@ -18,10 +18,10 @@ from rapidfuzz.distance import Levenshtein
 from scipy import optimize, sparse, special
 
 from benchmarks import corpus
-from proofer.engine.alignment import align
 from proofer.engine.arrays import Array
-from proofer.engine.confusions import Tally, confusions_between
+from proofer.engine.channel.confusions import Tally, confusions_between
 from proofer.engine.findings import Pair
+from proofer.engine.text.alignment import align
 from proofer.workbench.measures import words
 
 SETS = ("en-mibio", "en-bln600")

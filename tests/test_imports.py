@@ -13,7 +13,7 @@ PACKAGE = Path(proofer.__file__).parent
 
 # A folder may import from its own layer and from those before it.
 LAYERS = [
-    {"document", "errors", "files", "garbage", "places", "progress", "wording"},
+    {"document", "errors", "files", "collector", "places", "progress", "wording"},
     {"engine"},
     {"formats", "scans", "rules", "demo"},
     {"project", "collection", "vocabulary"},
@@ -65,7 +65,7 @@ def test_libraries_stay_in_their_folders():
     [
         ("proofer.cli", ["numpy", "textual", "sqlite3"]),
         ("proofer.project", ["numba", "textual"]),
-        ("proofer.engine.corrector", ["textual", "sqlite3", "lxml", "proofer.formats"]),
+        ("proofer.engine.engine", ["textual", "sqlite3", "lxml", "proofer.formats"]),
     ],
 )
 def test_importing_loads_nothing_heavier(module, unwanted):

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from proofer.cli import options, output, pipeline
+from proofer.collector import collector_paused
 from proofer.errors import ProoferError
-from proofer.garbage import collector_paused
 
 
 def _weights(

@@ -11,7 +11,7 @@ import click
 from proofer.progress import Progress
 
 if TYPE_CHECKING:
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
 
 # Existence is checked where a path is used, so that the library gives the same messages.
 PATH = click.Path(path_type=Path)
@@ -50,7 +50,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 def engine_for(text: str, language: str | None, model: Path | None, progress: Progress) -> "Engine":
     """The engine of --lang and --model. With neither, that of the language of `text`."""
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
     from proofer.engine.languages import detect_language
     from proofer.engine.model import Model
 

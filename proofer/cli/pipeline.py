@@ -13,7 +13,7 @@ from proofer.errors import ProoferError
 from proofer.progress import Progress
 
 if TYPE_CHECKING:
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
     from proofer.workbench.records import Record
     from proofer.workbench.scf import Stream
     from proofer.workbench.sheets import Sheet

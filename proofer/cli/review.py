@@ -12,8 +12,8 @@ import click
 from proofer.cli import options
 from proofer.cli.options import PATH
 from proofer.cli.output import say
+from proofer.collector import collector_paused
 from proofer.errors import ProoferError
-from proofer.garbage import collector_paused
 from proofer.wording import counted
 
 

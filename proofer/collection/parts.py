@@ -71,7 +71,7 @@ def cut(document: Document, second: str | None) -> Iterator[tuple[int, Document,
     seams = [_seam_near(text, len(text) * n // count) for n in range(1, count)]
     seconds: Iterable[str | None] = [None] * count
     if second is not None:
-        from proofer.engine.alignment import align
+        from proofer.engine.text.alignment import align
 
         links = align(text, second) if seams else []
         passed = (bisect_left(links, seam, key=lambda link: link.start) for seam in seams)

@@ -15,7 +15,7 @@ from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
 
 if TYPE_CHECKING:
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
 
 CORRECTING = "Correcting"
 
@@ -50,7 +50,7 @@ class Settings:
 
     def engine(self, language: str, progress: Progress = unwatched) -> "Engine":
         """Making one takes longer than correcting a page, so a process keeps the last few."""
-        from proofer.engine.corrector import Engine
+        from proofer.engine.engine import Engine
         from proofer.engine.model import Model
 
         kept = _place_for_engine(self, language)

@@ -11,7 +11,7 @@ import numpy as np
 from proofer.document import Edit
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.arrays import Array, expand, group_max, group_sum, offsets_of
-from proofer.engine.confusions import confusions_between
+from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import SCORES, Candidate, Confusion, Finding
 from proofer.engine.reasons import reason_for
 from proofer.engine.strings import numbered

@@ -12,7 +12,7 @@ import numpy as np
 from proofer.engine.analysis import DEFAULT_THRESHOLD
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.arrays import Array
-from proofer.engine.confusions import Tally
+from proofer.engine.channel.confusions import Tally
 from proofer.engine.context.corpus import Corpus
 from proofer.engine.context.ngrams import Counted
 from proofer.engine.findings import Confusion

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from proofer.engine.confusions import confusions_between
+from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import Origin
 from proofer.engine.strings import is_cyrillic
 from proofer.engine.text.typesetting import BREAK, plain

@@ -14,11 +14,11 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from proofer.collector import collector_paused
 from proofer.document import Document, Edit, apply_edits
 from proofer.errors import ProoferError
 from proofer.files import read_at_most
 from proofer.formats.decoding import BOM, decode_exactly
-from proofer.garbage import collector_paused
 
 MAX_BYTES = 512 * 2**20
 

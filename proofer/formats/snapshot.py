@@ -4,10 +4,10 @@ import json
 import zlib
 from pathlib import Path
 
+from proofer.collector import collector_paused
 from proofer.document import Box, Document, Line, Page, Word
 from proofer.errors import ProoferError
 from proofer.formats.registry import MAX_BYTES, SIGNATURES
-from proofer.garbage import collector_paused
 
 
 def snapshot(document: Document) -> bytes:

@@ -30,7 +30,7 @@ class Correspondence:
     """Finds places of an old reading in a new one."""
 
     def __init__(self, old: str, new: str) -> None:
-        from proofer.engine.alignment import align
+        from proofer.engine.text.alignment import align
 
         self.old, self.new = old, new
         self._links = [link for link in align(old, new) if link.start < link.end]

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from proofer import formats
+from proofer.collector import collector_paused
 from proofer.errors import ProoferError
-from proofer.garbage import collector_paused
 from proofer.progress import Progress, unwatched
 from proofer.project import pages
 from proofer.project.book import Book

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from proofer.engine.analysis import Analysis
-from proofer.engine.confusions import confusions_between
+from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import SCORES, Lesson
 from proofer.errors import ProoferError
 from proofer.progress import Progress

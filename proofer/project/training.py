@@ -20,7 +20,7 @@ from proofer.project.questions import Grouping
 from proofer.project.stakes import stakes_of
 
 if TYPE_CHECKING:
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
 
 # A training takes time in proportion to the book, so the decisions between two grow with it.
 CHARACTERS_A_DECISION = 500
@@ -73,7 +73,7 @@ class EngineRecipe(NamedTuple):
     neural: bool
 
     def build(self, progress: Progress) -> "Engine":
-        from proofer.engine.corrector import Engine
+        from proofer.engine.engine import Engine
         from proofer.engine.languages import Source
         from proofer.engine.model import Model
 

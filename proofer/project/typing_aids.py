@@ -14,7 +14,7 @@ from proofer.project.training import engine_recipe
 from proofer.project.view import View
 
 if TYPE_CHECKING:
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
 
 MOST_SPECIAL_CHARACTERS = 40
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from proofer.document import Edit
-from proofer.engine.confusions import confusions_between
+from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import SCORES, Candidate, Finding
 from proofer.project.book import WORD
 from proofer.project.items import Item, Mark, Span, State

@@ -115,7 +115,7 @@ def serve() -> None:
 
 
 def _answer_requests(path: Path, output: IO[bytes]) -> None:
-    import_module("proofer.engine.corrector")
+    import_module("proofer.engine.engine")
     if not (first := sys.stdin.readline()):
         return
     with closing(Store(path, read_only=True)) as store:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from proofer.collector import collector_paused
 from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
-from proofer.garbage import collector_paused
 from proofer.workbench.measures import Measures, measure, percentage, total, words
 from proofer.workbench.records import Record, spaced
 from proofer.workbench.scf import MERIT

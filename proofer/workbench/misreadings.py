@@ -8,7 +8,7 @@ from enum import StrEnum
 from math import prod
 from typing import Any
 
-from proofer.engine.confusions import LONGEST_SIDE, Tally, confusions_between
+from proofer.engine.channel.confusions import LONGEST_SIDE, Tally, confusions_between
 from proofer.engine.findings import Confusion
 from proofer.workbench.measures import LINE_END_HYPHEN, percentage, words
 from proofer.workbench.records import Record

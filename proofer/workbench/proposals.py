@@ -16,7 +16,7 @@ from proofer.workbench.scf import MERIT, PROBABILITY
 from proofer.workbench.sheets import Sheet
 
 if TYPE_CHECKING:
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
 
 BOOK = 200_000
 """Records that are analysed together. The engine calibrates itself on each such part."""

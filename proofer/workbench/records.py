@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from proofer.engine.alignment import Link, align
+from proofer.engine.text.alignment import Link, align
 from proofer.workbench.measures import LINE_END_HYPHEN
 from proofer.workbench.sheets import Sheet
 

@@ -17,7 +17,7 @@ from proofer.workbench.sheets import Sheet
 from proofer.workbench.trial import SAFE_HARM, Scoring, Setting, Trial, Weights
 
 if TYPE_CHECKING:
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
     from proofer.project import Project
 
 HEAVIEST = 1.0

@@ -6,7 +6,7 @@ from proofer import demo, formats
 from proofer.collection import parts, planning
 from proofer.collection.run import UNFINISHED
 from proofer.document import apply_edits
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.engine.model import Model
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from proofer.document import Document, apply_edits
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 
 
 @pytest.fixture(scope="session")

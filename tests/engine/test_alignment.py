@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofer.engine.alignment import align
+from proofer.engine.text.alignment import align
 
 
 def linked(ocr, other):

@@ -8,7 +8,7 @@ import pytest
 
 from proofer.document import apply_edits
 from proofer.engine.analysis import Analysis
-from proofer.engine.confusions import confusions_between
+from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import Confusion
 from proofer.engine.ranking.ranker import marginals
 from proofer.engine.text.typesetting import Typeface, plain

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from proofer.cli import main
 from proofer.document import Document, apply_edits
 from proofer.engine.archives import read_archive, write_archive
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.engine.findings import Lesson, Pair
 from proofer.engine.learning.training import folds_of, train
 from proofer.engine.model import Model

@@ -163,7 +163,7 @@ def test_a_language_from_text_alone(dictionary, write, swedish):
 
 
 def test_the_engine_corrects_a_created_language(dictionary, write, swedish):
-    from proofer.engine.corrector import Engine
+    from proofer.engine.engine import Engine
 
     dictionary("create", "sv", write("saga.txt", swedish))
     assert Engine("sv").suggest("fiskarcn")[0].text == "fiskaren"

@@ -2,7 +2,7 @@ import pytest
 
 from proofer import open_project
 from proofer.engine.analysis import merit
-from proofer.engine.corrector import Engine
+from proofer.engine.engine import Engine
 from proofer.engine.model import Model
 from proofer.errors import ProoferError
 from proofer.screens.base import BaseApp

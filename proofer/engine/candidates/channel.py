@@ -10,7 +10,7 @@ import numpy as np
 from proofer.engine.arrays import Array, group_sum, offsets_of
 from proofer.engine.candidates.costs import Costs
 from proofer.engine.candidates.symbols import Symbols
-from proofer.engine.confusions import LONGEST_SIDE
+from proofer.engine.channel.confusions import LONGEST_SIDE
 from proofer.engine.findings import Confusion
 from proofer.engine.strings import code_points_of, is_cyrillic, pack, where_char
 

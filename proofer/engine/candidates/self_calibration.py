@@ -17,7 +17,7 @@ from proofer.engine.candidates.choices import Choices
 from proofer.engine.candidates.proposals import propose
 from proofer.engine.candidates.variants import FINAL_MARKS, JOINTS, Place, occurrences
 from proofer.engine.candidates.weighing import Weights, weigh
-from proofer.engine.confusions import LONGEST_SIDE, rules_between
+from proofer.engine.channel.confusions import LONGEST_SIDE, rules_between
 from proofer.engine.findings import Confusion
 from proofer.engine.strings import pack, picked
 from proofer.engine.text.book import Book

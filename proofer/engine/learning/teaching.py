@@ -17,7 +17,7 @@ import numpy as np
 
 from proofer.engine.analysis import Analysis, Numbered
 from proofer.engine.arrays import Array, group_sum, sum_within
-from proofer.engine.confusions import confusions_between
+from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import Confusion, Lesson
 from proofer.engine.text.typesetting import plain
 

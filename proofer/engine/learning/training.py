@@ -15,13 +15,12 @@ from rapidfuzz.distance import Levenshtein
 from threadpoolctl import threadpool_limits
 
 from proofer.document import Document
-from proofer.engine.alignment import align
 from proofer.engine.candidates.punctuation import count_gaps
 from proofer.engine.candidates.self_calibration import calibrate
 from proofer.engine.candidates.variants import FINAL_MARKS
-from proofer.engine.confusions import Tally
+from proofer.engine.channel.confusions import Tally
 from proofer.engine.context.corpus import Corpus
-from proofer.engine.corrector import Engine, gather_evidence
+from proofer.engine.engine import Engine, gather_evidence
 from proofer.engine.findings import Lesson, Pair
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.learning.adaptation import adapt
@@ -29,6 +28,7 @@ from proofer.engine.learning.examples import Examples
 from proofer.engine.learning.truth import Truth, examples_of
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors
+from proofer.engine.text.alignment import align
 from proofer.engine.text.book import Book
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, words_of
 from proofer.engine.text.typesetting import HYPHENS

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.document import Document
-from proofer.engine.alignment import align
 from proofer.engine.arrays import Array
+from proofer.engine.text.alignment import align
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, core
 
 _MOST_ALTERNATIVES = 4

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from proofer.collector import collector_paused
 from proofer.document import Document
 from proofer.engine import neural
 from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
@@ -36,7 +37,6 @@ from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.scores import Scorer
 from proofer.engine.ranking.summary import summarise
 from proofer.engine.text.book import Book
-from proofer.garbage import collector_paused
 from proofer.progress import Progress, unwatched
 
 
