@@ -29,7 +29,8 @@ from benchmarks.corpus import (
     pairs_of,
     score,
 )
-from proofer.engine import corrector, knowledge
+from proofer.engine import engine as corrector
+from proofer.engine import knowledge
 from proofer.engine.candidates import proposals, variants
 from proofer.engine.candidates.choices import Proposals
 from proofer.engine.context.decoder import Decoder

@@ -55,7 +55,8 @@ class Document:
 
     Whatever the file uses, lines in `text` end in a line feed, and there is no byte order mark.
     A blank line parts paragraphs. `lines` and `words` are empty where the format adds nothing
-    to the text.
+    to the text. `markup` lists, in order and apart, the spans of `text` that are not prose, such
+    as tags, formulas and time codes. The engine never sees them, and no automatic edit touches one.
     """
 
     path: Path
@@ -66,6 +67,7 @@ class Document:
     pages: tuple[Page, ...] = field(default=(), repr=False)
     lines: tuple[Line, ...] = field(default=(), repr=False)
     words: tuple[Word, ...] = field(default=(), repr=False)
+    markup: tuple[tuple[int, int], ...] = field(default=(), repr=False)
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

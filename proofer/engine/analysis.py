@@ -17,6 +17,7 @@ from proofer.engine.reasons import reason_for
 from proofer.engine.strings import numbered
 from proofer.engine.text.typesetting import plain
 
+DEFAULT_PRECISION = 0.95
 DEFAULT_THRESHOLD = 0.2
 HARM_WEIGHT = 4
 _TUNING_SCALE = 8.0  # log odds for the whole range of a score, at weight 1
@@ -121,6 +122,18 @@ class Analysis:
         automatic: Array = (self.merit >= self.threshold) & (self.best >= 0) & ~self.guarded
         return automatic
 
+    @cached_property
+    def precision(self) -> float:
+        """The share of the automatic edits that is expected to be exactly the printed text."""
+        return float(self.probability[self.automatic].mean()) if self.automatic.any() else 1.0
+
+    def threshold_for(self, precision: float) -> float:
+        """The lowest threshold whose edits are expected to reach `precision` in this book."""
+        rows = np.flatnonzero((self.merit > 0) & ~self.guarded)
+        rows = rows[np.argsort(-self.merit[rows], kind="stable")]
+        reached = np.cumsum(self.probability[rows] - precision) >= 0
+        return float(self.merit[rows[reached][-1]]) if reached.any() else precision
+
     def replacement(self, row: int) -> str:
         """The likeliest candidate's text, or the row's own if it has none."""
         best = int(self.best[row])
@@ -191,9 +204,15 @@ class Analysis:
         return np.repeat(np.arange(len(self)), np.diff(self.first_candidate))
 
     def tuned(
-        self, threshold: float | None = None, weights: Mapping[str, float] | None = None
+        self,
+        threshold: float | None = None,
+        weights: Mapping[str, float] | None = None,
+        precision: float | None = None,
     ) -> "Analysis":
-        """With another threshold, or with named scores counting for more or less than learned."""
+        """With another threshold or precision, or with named scores counting for more or less."""
+        if threshold is None and precision is not None:
+            tuned = self.tuned(weights=weights)
+            return replace(tuned, threshold=tuned.threshold_for(precision))
         tuned = self if threshold is None else replace(self, threshold=threshold)
         if not weights or not any(weights.values()) or not len(self.scores):
             return tuned

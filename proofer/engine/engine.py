@@ -3,6 +3,7 @@
 import hashlib
 import heapq
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -22,10 +23,10 @@ from proofer.engine.candidates.proposals import propose
 from proofer.engine.candidates.self_calibration import calibrate, uncalibrated
 from proofer.engine.candidates.weighing import weigh
 from proofer.engine.context.decoder import Decoder, edges_of
-from proofer.engine.findings import Candidate, Lesson
+from proofer.engine.findings import Candidate, Lesson, Reading
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import Source, load_language, parse_codes
-from proofer.engine.languages.description import NO_DICTIONARY
+from proofer.engine.languages.description import NO_DICTIONARY, UNKNOWN_LANGUAGE
 from proofer.engine.languages.entries import keyed
 from proofer.engine.learning.adaptation import adapt
 from proofer.engine.learning.teaching import Teacher
@@ -50,7 +51,7 @@ class Engine:
         progress: Progress = unwatched,
         priors: Priors | None = None,
     ) -> None:
-        codes = () if language == NO_DICTIONARY else parse_codes(language)
+        codes = () if language in (NO_DICTIONARY, UNKNOWN_LANGUAGE) else parse_codes(language)
         self.languages = [load_language(code, progress) for code in codes]
         if sources:
             self.languages[0] = self.languages[0].extended(sources)
@@ -67,8 +68,13 @@ class Engine:
         second: Sequence[str | None] = (),
         lessons: Sequence[Lesson] = (),
         words: Iterable[str] = (),
+        readings: Sequence[Sequence[Reading]] = (),
     ) -> Analysis:
-        """Find what may be wrong in a book. The same arguments always give the same result."""
+        """Find what may be wrong in a book. The same arguments always give the same result.
+
+        `second` is another OCR engine's text for each document, and `readings` are any others.
+        """
+        second = second if any(second) else [each[0].text if each else None for each in readings]
         texts = [document.text for document in documents]
         # One thread is as fast for matrices this small, and sums in the same order everywhere.
         with threadpool_limits(1, "blas"):
@@ -91,6 +97,8 @@ class Engine:
                 threshold += learned - DEFAULT_THRESHOLD
             analysis = summarise(evidence, *probabilities(evidence, parameters))
         analysis = analysis.tuned(min(threshold, 1), self.model.weights)
+        if self.language == UNKNOWN_LANGUAGE:
+            analysis = replace(analysis, guarded=np.ones(len(analysis), np.bool_))
         if self.neural:
             analysis = neural.rescore(analysis, texts, self.language, self.progress)
         self.progress("Ranking them", 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 SCORES = ("similarity", "frequency", "confusion", "context", "second")
 """The scores that every candidate reports, each from 0 to 1."""
@@ -65,6 +65,15 @@ class Lesson(NamedTuple):
     answer: str
     shown: Finding | None = None  # what the engine predicted before the answer was known
     random_check: bool = False  # an automatic edit drawn at random, so an unbiased sample
+
+
+class Reading(NamedTuple):
+    """Another reader's text for one document. It is evidence, and never writes to the text."""
+
+    reader: str  # as a candidate's reason names it; trust is learned for each name
+    kind: Literal["ocr", "scan", "llm"]
+    text: str
+    confidence: bytes = b""  # from 0 to 255 for each character of `text`, if the reader says
 
 
 class Pair(NamedTuple):

@@ -13,6 +13,7 @@ from proofer.places import home_folder
 
 CODE = re.compile(r"[a-z][a-z0-9_]{1,31}")
 NO_DICTIONARY = "und"  # stands for no language at all
+UNKNOWN_LANGUAGE = "unknown"  # detected as none of ours: no dictionary, and no automatic edit
 Position = Literal["anywhere", "start", "end"]
 
 
