@@ -13,9 +13,20 @@ PACKAGE = Path(proofer.__file__).parent
 
 # A folder may import from its own layer and from those before it.
 LAYERS = [
-    {"document", "errors", "files", "collector", "places", "progress", "wording"},
+    {
+        "collector",
+        "document",
+        "errors",
+        "files",
+        "outputs",
+        "places",
+        "processes",
+        "progress",
+        "wording",
+    },
     {"engine"},
-    {"formats", "scans", "rules", "demo"},
+    {"formats", "books", "scans", "rules", "demo"},
+    {"readers", "editions"},
     {"project", "collection", "vocabulary"},
     {"workbench", "tagging"},
     {"screens"},

@@ -21,6 +21,9 @@ from proofer.engine.text.typesetting import (
     plain,
 )
 
+WORD = re.compile(rf"{LETTER}+")
+"""A run of letters, with their accents."""
+
 LONGEST_WORD = 48
 """Anything longer is no word, and is left alone."""
 
