@@ -16,6 +16,7 @@ _REMEDIES = {
     errno.ENOENT: "Check the path.",
     errno.EISDIR: "Name a file.",
     errno.ENAMETOOLONG: "Use a shorter name.",
+    errno.ELOOP: "Repair or remove the link.",
     errno.EROFS: "Choose another place.",
     **dict.fromkeys([errno.EACCES, errno.EPERM], "Check its permissions."),
     **dict.fromkeys([errno.ENOSPC, errno.EDQUOT], "Free some space, or choose another place."),
@@ -32,6 +33,11 @@ def explained(error: OSError, path: Path | None = None) -> ProoferError:
                 return ProoferError(f"{part} is a file, where a folder is needed. Name another.")
     remedy = _REMEDIES.get(error.errno or 0, "Put that right, and try again.")
     return ProoferError(f"{f'{path}: ' if path else ''}{error.strerror or error}. {remedy}")
+
+
+def real_path(path: Path) -> Path:
+    """Where `path` leads. Unlike `Path.resolve`, this does not raise at a looping link."""
+    return Path(os.path.realpath(path))
 
 
 def read_at_most(path: Path, limit: int) -> bytes:
@@ -59,7 +65,7 @@ def atomic_writer(path: Path) -> Iterator[BinaryIO]:
     draft = path.parent / f".{secrets.token_hex(8)}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
+        with draft.open("x+b") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofer.errors import ProoferError
+from proofer.errors import ProoferError, logged
+from proofer.wording import one_line as one_line
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -35,6 +36,8 @@ COMMANDS = {
     "label": "Label words with their typeface.",
     "tag": "Turn a dictionary into TEI Lex-0 by its typography.",
 }
+# At a broken pipe click ends quietly, as a pipeline expects.
+_LEFT_TO_CLICK = (BrokenPipeError, click.ClickException, click.Abort, click.exceptions.Exit)
 
 
 class Commands(click.Group):
@@ -85,12 +88,14 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except ProoferError as error:
             raise click.ClickException(one_line(str(error))) from error
-        except BrokenPipeError:
-            raise  # click ends quietly, as a pipeline expects
+        except _LEFT_TO_CLICK:
+            raise
         except OSError as error:
             from proofer.files import explained
 
             raise click.ClickException(one_line(str(explained(error)))) from error
+        except Exception as error:
+            raise click.ClickException(one_line(f"proofer failed: {logged(error)}")) from error
 
 
 def _refuse_mistyped_command(word: str) -> None:
@@ -102,11 +107,6 @@ def _refuse_mistyped_command(word: str) -> None:
         raise click.ClickException(
             f"{word}: no such file, folder or command. Did you mean `proofer {close[0]}`?"
         )
-
-
-def one_line(message: str) -> str:
-    """Messages quote file names and users' text, which must not reach the terminal as controls."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -45,6 +45,15 @@ store = click.option("--store", type=PATH, metavar="FILE", required=True, help="
 out_folder = click.option(
     "--out", type=PATH, metavar="DIR", required=True, help="The folder to write to."
 )
+force = click.option(
+    "--force", is_flag=True, help="Replace files that proofer did not write, or that have changed."
+)
+precision = click.option(
+    "--precision",
+    type=Number(0, 1, min_open=True),
+    metavar="P",
+    help="The share of automatic corrections that should be exactly right; 0.95 by default.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

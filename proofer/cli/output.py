@@ -1,17 +1,13 @@
 """What commands print. Users' text goes through here, and so never acts as controls."""
 
-import json
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
 
-from proofer.cli import one_line
 from proofer.errors import ProoferError
-
-_UNFIT_IN_JSON = re.compile("[\x7f-\x9f\ud800-\udfff]")  # `json` escapes the other controls
+from proofer.wording import one_line, to_json
 
 
 def say(message: str) -> None:
@@ -31,8 +27,7 @@ def fail_if_any(failures: Sequence[tuple[Path, ProoferError]]) -> None:
 
 
 def print_json(report: object) -> None:
-    text = json.dumps(report, ensure_ascii=False, indent=2)
-    click.echo(_UNFIT_IN_JSON.sub(lambda char: f"\\u{ord(char[0]):04x}", text).encode())
+    click.echo(to_json(report, indent=2).encode())
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:

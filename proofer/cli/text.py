@@ -1,14 +1,12 @@
 """`proofer text`: print the text of any format."""
 
-import re
 import sys
 from pathlib import Path
 
 import click
 
-from proofer.cli import one_line, options, output
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0d-\x1f\x7f-\x9f]")
+from proofer.cli import options, output
+from proofer.wording import without_controls
 
 
 @click.command()
@@ -24,6 +22,6 @@ def command(inputs: tuple[Path, ...], encoding: str | None) -> None:
         if len(book.documents) > 1 and text and not text.endswith("\n"):
             text += "\n"
         if sys.stdout.isatty():
-            text = _CONTROL.sub(lambda control: one_line(control[0]), text)
+            text = without_controls(text)
         click.echo(text.encode(), nl=False)
     output.fail_if_any(book.failures)

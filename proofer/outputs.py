@@ -1,0 +1,165 @@
+"""Writing results into a folder without replacing anything of the user's.
+
+A file is replaced only if it is still as proofer wrote it. The checksums that tell are kept in
+proofer's home folder, one record for each output folder, so a delivery holds results alone.
+"""
+
+import errno
+import hashlib
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from io import BufferedIOBase
+from pathlib import Path
+from typing import BinaryIO, Self, cast
+from urllib.parse import quote
+
+from proofer.errors import ProoferError
+from proofer.files import atomic_writer, explained, real_path, write_atomically
+from proofer.places import home_folder
+
+_ENDS_THE_WORK = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+_RECORDS_HELD = 64
+
+
+class Outputs:
+    """An output folder, with what was written there and what was not. Threads may share one.
+
+    Nothing in `inputs`, which are files and folders, is ever replaced, even with `force`.
+    """
+
+    def __init__(self, folder: Path, force: bool = False, inputs: Iterable[Path] = ()) -> None:
+        self.folder, self.force = folder, force
+        self.written: list[str] = []
+        self.failures: list[tuple[Path, ProoferError]] = []
+        self.notices: list[str] = []
+        self._inputs = set(map(real_path, inputs)).difference(real_path(folder).parents)
+        self._records: dict[Path, _Record] = {}
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            while self._records:
+                self._records.popitem()[1].close()
+
+    @contextmanager
+    def attempt(self, path: Path) -> Iterator[None]:
+        """List a fault that concerns `path` alone, and carry on. A full disk is raised."""
+        try:
+            yield
+        except OSError as error:
+            if error.errno in _ENDS_THE_WORK:
+                raise
+            self.failures.append((path, explained(error)))
+        except ProoferError as error:
+            self.failures.append((path, error))
+
+    def write(self, name: str, data: bytes) -> Path:
+        with self.open(name) as file:
+            file.write(data)
+        return self.folder / name
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[BinaryIO]:
+        """A file that appears as `name` once it is whole. Raises ProoferError if it may not."""
+        path = self.folder / name
+        real = real_path(path)
+        if not self._inputs.isdisjoint([real, *real.parents]):
+            raise ProoferError(f"writing {path} would overwrite an input. Choose another --out.")
+        with suppress(_AlreadyThereError), atomic_writer(path) as file:
+            yield file
+            new = _checksum(file)
+            old = None if self.force or path.is_dir() else _present(path)
+            with self._lock:
+                record = self._record(path.parent)
+                if old is not None and old not in record.checksums(path.name):
+                    if old == new:
+                        raise _AlreadyThereError  # and it stays the user's
+                    raise _refusal(path, is_edited=bool(record.checksums(path.name)))
+                record.announce(path.name, new)
+        with self._lock:
+            self._record(path.parent).confirm(path.name, new)
+            self.written.append(name)
+
+    def _record(self, folder: Path) -> "_Record":
+        if folder not in self._records:
+            if len(self._records) == _RECORDS_HELD:
+                self._records.pop(next(iter(self._records))).close()
+            self._records[folder] = _Record(folder)
+        return self._records[folder]
+
+
+class _Record:
+    """The checksums of what proofer wrote in one folder, as lines of `checksum name`.
+
+    A checksum is added before its file appears, and the older one is dropped afterwards, so
+    whichever file a kill leaves is known. Losing a record can only lead to a refusal, and so a
+    home folder that cannot be written stops nothing.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        name = hashlib.sha256(bytes(real_path(folder))).hexdigest()
+        self._path = home_folder() / "outputs" / name
+        self._known = self._read()
+        self._superseding: dict[str, list[str]] = {}
+
+    def _read(self) -> dict[str, list[str]]:
+        known: dict[str, list[str]] = {}
+        with suppress(OSError):
+            for line in self._path.read_text("ascii", "replace").splitlines():
+                checksum, _, key = line.partition(" ")
+                known.setdefault(key, []).append(checksum)
+        return known
+
+    def checksums(self, name: str) -> list[str]:
+        return self._known.get(_key(name), [])
+
+    def announce(self, name: str, checksum: str) -> None:
+        self._known.setdefault(_key(name), []).append(checksum)
+        with suppress(OSError):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._path.open("a") as file:
+                file.write(f"{checksum} {_key(name)}\n")
+
+    def confirm(self, name: str, checksum: str) -> None:
+        if self.checksums(name)[1:]:
+            self._superseding[_key(name)] = [checksum]
+
+    def close(self) -> None:
+        if self._superseding:
+            known = self._read() | self._superseding
+            lines = (f"{checksum} {key}\n" for key in known for checksum in known[key])
+            with suppress(OSError):
+                write_atomically(self._path, "".join(lines).encode())
+
+
+class _AlreadyThereError(Exception):
+    pass
+
+
+def _key(name: str) -> str:
+    return quote(os.fsencode(name))
+
+
+def _checksum(file: BinaryIO) -> str:
+    file.seek(0)
+    return hashlib.file_digest(cast(BufferedIOBase, file), "sha256").hexdigest()
+
+
+def _present(path: Path) -> str | None:
+    """The checksum of what is at `path`, if anything is. A broken link or a pipe matches none."""
+    if not path.is_file():
+        return "" if os.path.lexists(path) else None
+    with path.open("rb") as file:
+        return _checksum(file)
+
+
+def _refusal(path: Path, is_edited: bool) -> ProoferError:
+    cause = "has changed since proofer wrote it" if is_edited else "is not known as proofer's own"
+    return ProoferError(
+        f"{path} {cause}, and was left as it is. Write elsewhere, or replace it with --force."
+    )
