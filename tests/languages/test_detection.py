@@ -35,7 +35,7 @@ def test_a_mixed_text_names_its_main_language_first():
 
 
 def test_french_passages_do_not_pass_for_english():
-    assert detect_language((RUSSIAN * 3 + FRENCH) * 5) == "ru"
+    assert detect_language((RUSSIAN * 3 + FRENCH) * 5) == "ru+fr"
 
 
 def test_a_long_text_is_sampled_throughout():
@@ -45,5 +45,6 @@ def test_a_long_text_is_sampled_throughout():
 def test_every_set_of_the_corpus(shared):
     for folder in (shared / "corpus" / "dev").iterdir():
         text = "\n".join(path.read_text("utf-8") for path in sorted(folder.glob("*.ocr.txt")))
-        expected = "bg+en" if folder.name == "bg-mixed" else folder.name.split("-")[0]
+        mixed = {"bg-mixed": "bg+en", "ru-mixed": "ru+fr"}
+        expected = mixed.get(folder.name, folder.name.split("-")[0])
         assert detect_language(text) == expected

@@ -4,10 +4,12 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
+from proofer.engine.languages.scripts import main_script
 from proofer.errors import ProoferError
 from proofer.places import home_folder
 
@@ -32,6 +34,7 @@ class Origins:
     frequencies: str = ""  # a language of wordfreq
     frequency_list: str = "best"
     forms: str = ""  # a language of simplemma
+    invariable: str = ""  # words that it omits for having one form only; *ment is an ending
     grammar: str = ""  # a package's folder with a uniparser grammar
     glosses: str = ""  # the language of wordfreq that its lexemes are translated into
     tag_costs: Mapping[str, float] = field(default_factory=dict)  # of its grammatical tags
@@ -47,12 +50,21 @@ class Origins:
 class Description:
     code: str
     name: str
+    script: str  # Unicode's name for it, such as LATIN
     alphabet: str  # lower case, with the letters of older print
     loan_letters: str
     special_characters: str
     look_alikes: tuple[tuple[str, str], ...]  # (read, printed)
     spellings: tuple[Spelling, ...]
     modern_letters: tuple[tuple[re.Pattern[str], str], ...]
+    compound_joints: tuple[str, ...]  # between words written as one: nothing, or Amtshaus's s
+    clitics: tuple[str, ...]  # may follow any word: 's
+    elisions: tuple[str, ...]  # may come before any word, in lower case: l', qu'
+    number_suffixes: tuple[str, ...]  # written close up to a number: st, ten
+    number_joints: tuple[str, ...]  # marks that join any short ending to a number: 5-го, 5:n
+    units: tuple[str, ...]  # written close up to a number, or after a space: lb, mm
+    name_prefixes: tuple[str, ...]  # a capital may follow them inside a name: Mc, Fitz
+    capitalised_nouns: bool
     guests: tuple[str, ...]  # languages that are often quoted in it
     quoted_only: bool  # too slight a dictionary to be detected beside another language
     origins: Origins
@@ -114,13 +126,19 @@ def describe(code: str) -> Description:
         spellings = table.get("spellings", {})
         if strange := spellings.keys() - get_args(Position):
             raise ValueError(f"there is no table spellings.{min(strange)}")
+        shared = _script_table(table.get("script", ""))
+
+        def listed(key: str) -> tuple[str, ...]:
+            return tuple(dict.fromkeys([*shared.get(key, "").split(), *table.get(key, "").split()]))
+
         return Description(
             code=code,
             name=table["name"],
+            script=main_script(table["alphabet"]),
             alphabet=table["alphabet"].lower(),
             loan_letters=table.get("loan_letters", ""),
             special_characters=table.get("special_characters", ""),
-            look_alikes=_look_alikes(table.get("script", ""), table.get("misread", {})),
+            look_alikes=_look_alikes(shared, table.get("misread", {})),
             spellings=tuple(
                 Spelling(modern, printed, at)
                 for at, rules in spellings.items()
@@ -129,6 +147,14 @@ def describe(code: str) -> Description:
             modern_letters=tuple(
                 (re.compile(old), modern) for old, modern in table.get("modern_letters", {}).items()
             ),
+            compound_joints=tuple(table.get("compound_joints", [""])),
+            clitics=listed("clitics"),
+            elisions=listed("elisions"),
+            number_suffixes=listed("number_suffixes"),
+            number_joints=listed("number_joints"),
+            units=listed("units"),
+            name_prefixes=listed("name_prefixes"),
+            capitalised_nouns=table.get("capitalised_nouns", False),
             guests=tuple(table.get("guests", ())),
             quoted_only=table.get("quoted_only", False),
             origins=Origins(**table.get("words", {})),
@@ -149,8 +175,13 @@ def _description_files() -> dict[str, Path]:
     }
 
 
-def _look_alikes(script: str, own: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
-    tables = tomllib.loads((data_folder() / f"{script}.toml").read_text("utf-8")) if script else {}
+@cache
+def _script_table(script: str) -> dict[str, Any]:
+    """What all the languages of a script share."""
+    return tomllib.loads((data_folder() / f"{script}.toml").read_text("utf-8")) if script else {}
+
+
+def _look_alikes(tables: Mapping[str, Any], own: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
     twins = list(_pairs(tables.get("twins", {})))
     misread = [*twins, *_pairs(tables.get("misread", {})), *_pairs(own)]
     return tuple(dict.fromkeys([(read, printed) for printed, read in misread] + twins))

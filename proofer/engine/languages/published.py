@@ -6,8 +6,9 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.languages.description import Description
-from proofer.engine.languages.entries import COUNTED, SUSPECT, Entries
+from proofer.engine.languages.entries import COUNTED, LOWER, SUSPECT, Entries
 from proofer.engine.languages.suspects import overshadowed
+from proofer.engine.strings import unpack, where_true
 from proofer.errors import ProoferError
 from proofer.progress import Progress
 
@@ -62,11 +63,22 @@ def published_entries(description: Description, task: str, progress: Progress) -
     curated[-1] = 0
     extra = counted.take(np.flatnonzero(curated[:-1] == 0))
     extra.tags[overshadowed(extra, counted)] |= SUSPECT
+    extra.tags[_invariable(extra, origins.invariable.split())] = LOWER | COUNTED
     # её is as good as ее, though the curated list may have only the latter.
     rows, twins = extra.unmarked(origins.optional_marks)
     vouched = curated[_rows_in(counted, twins)]
     extra.tags[rows] = np.where(vouched, vouched, extra.tags[rows])
     return Entries.joined([forms, extra])
+
+
+def _invariable(entries: Entries, patterns: list[str]) -> Array:
+    """The rows that are named, and those that fit a pattern such as *ment and are not suspect."""
+    if not patterns:
+        return np.zeros(0, np.int64)
+    words = unpack(entries.words)
+    endings = tuple(pattern[1:] for pattern in patterns if pattern.startswith("*"))
+    regular = where_true(lambda word: word.endswith(endings), words) & (entries.tags & SUSPECT == 0)
+    return np.flatnonzero(regular | where_true(set(patterns).__contains__, words))
 
 
 def _rows_in(counted: Entries, asked: Entries) -> Array:

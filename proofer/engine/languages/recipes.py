@@ -35,7 +35,8 @@ def version_of(description: Description, sources: Sequence[Source] = ()) -> str:
     """Changes with whatever the words are compiled from."""
     letters = description.alphabet + description.loan_letters
     packages = ["wordfreq", "simplemma", description.origins.grammar.partition("/")[0]]
-    parts = [_RECIPE, letters, repr(description.origins), *map(_release, filter(None, packages))]
+    origins = {key: value for key, value in vars(description.origins).items() if value}
+    parts = [_RECIPE, letters, repr(origins), *map(_release, filter(None, packages))]
     return digest([*parts, *(part for source in sources for part in (source.kind, source.data))])
 
 
