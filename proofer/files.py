@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from proofer import zips
 from proofer.errors import ProoferError
 
 _BLOCK = 2**20
@@ -45,9 +46,9 @@ def read_at_most(path: Path, limit: int) -> bytes:
     try:
         if path.is_char_device():  # which may wait for ever
             raise ProoferError(f"{path}: this is a device. Name a file.")
-        blocks, size = [], path.stat().st_size
+        blocks, size = [], zips.size_of(path)
         if size <= limit:
-            with path.open("rb") as file:
+            with zips.open_file(path) as file:
                 blocks = [file.read(size)]
                 while size <= limit and (block := file.read(_BLOCK)):  # a pipe has no size
                     blocks.append(block)

@@ -19,6 +19,7 @@ LAYERS = [
         "errors",
         "files",
         "outputs",
+        "zips",
         "places",
         "processes",
         "progress",

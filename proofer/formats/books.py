@@ -11,7 +11,8 @@ from proofer.engine.findings import Pair
 from proofer.errors import ProoferError
 from proofer.formats import icdar
 from proofer.formats.folders import find_files, is_image, name_files, page_stem, peek, role
-from proofer.formats.registry import SIGNATURES, read, write
+from proofer.formats.registry import SIGNATURES, encoding_notice, read, write
+from proofer.outputs import Outputs
 from proofer.progress import Progress, unwatched
 
 
@@ -52,6 +53,12 @@ def outputs_of(document: Document, name: str, edits: Sequence[Edit]) -> dict[str
 
         outputs[f"{name.removesuffix('.txt')}.hocr"] = as_hocr(document, edits)
     return outputs
+
+
+def write_edited(outputs: Outputs, document: Document, name: str, edits: Sequence[Edit]) -> None:
+    for output, data in outputs_of(document, name, edits).items():
+        outputs.write(output, data)
+    outputs.notices += filter(None, [encoding_notice(document, edits)])
 
 
 def read_second(document: Document, name: str, folder: Path) -> str | None:
