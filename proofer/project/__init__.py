@@ -3,6 +3,7 @@
 from proofer.project.items import Hit, Item, Mark, Outcome, Span, State
 from proofer.project.opening import default_store, open_project
 from proofer.project.project import Project
+from proofer.project.store import is_store
 
 __all__ = [
     "Hit",
@@ -13,5 +14,6 @@ __all__ = [
     "Span",
     "State",
     "default_store",
+    "is_store",
     "open_project",
 ]

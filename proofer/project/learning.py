@@ -1,5 +1,7 @@
 """Two ways to keep the findings in step with the log: by waiting for them, or in the background."""
 
+from typing import Any
+
 from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
 from proofer.project.book import Book
@@ -14,12 +16,14 @@ from proofer.project.worker import Worker
 class Learner:
     """Trains when it is asked for findings, and so always gives those that are due."""
 
-    def __init__(self, book: Book, log: Log, ledger: Ledger, progress: Progress) -> None:
+    def __init__(
+        self, book: Book, log: Log, ledger: Ledger, progress: Progress, engine: Any = None
+    ) -> None:
         self.findings: Findings | None = None  # the latest, which may be out of date
         self._book = book
         self._log = log
         self._ledger = ledger
-        self._trainer = Trainer(book, progress)
+        self._trainer = Trainer(book, progress, engine)
 
     @property
     def working(self) -> tuple[str, float] | None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from proofer import formats
 from proofer.collector import collector_paused
@@ -18,6 +18,9 @@ from proofer.project.project import Project
 from proofer.project.store import Store, is_store
 from proofer.project.worker import Worker
 from proofer.scans.tesseract import with_ocr
+
+if TYPE_CHECKING:
+    from proofer.engine.engine import Engine
 
 PathLike = str | os.PathLike[str]
 
@@ -42,6 +45,7 @@ def open_project(
     reread: bool = False,
     read_only: bool = False,
     background: bool = False,
+    engine: "Engine | None" = None,
     progress: Progress = unwatched,
 ) -> Project:
     """Open files and folders for proofreading, or with no `paths`, a store alone.
@@ -80,7 +84,7 @@ def open_project(
             book = Book(database, pages.admit(database, files, seconds, reread) if files else {})
             log = Log(database, book)
             _remember(log, setup, trained)
-            project = Project(book, log, worker, progress)
+            project = Project(book, log, worker, progress, engine)
         project.failures = files.failures if files else []
         opened.pop_all()
     return project

@@ -33,7 +33,10 @@ MOST_CONFUSIONS_TOLD = 3
 class Sitting:
     """Every change goes through the log first, and so is on disk before anything shows it."""
 
-    def __init__(self, book: Book, log: Log, worker: Worker | None, progress: Progress) -> None:
+    def __init__(
+        self, book: Book, log: Log, worker: Worker | None, progress: Progress, engine: Any
+    ) -> None:
+        self.engine = engine
         self.book = book
         self.log = log
         self.ledger = Ledger(book, log.live)
@@ -44,7 +47,7 @@ class Sitting:
         self._learner = (
             BackgroundLearner(book, log, self.ledger, worker)
             if worker
-            else Learner(book, log, self.ledger, progress)
+            else Learner(book, log, self.ledger, progress, engine)
         )
         self._derived: tuple[Outlook, Queue] | None = None
 
@@ -96,6 +99,9 @@ class Sitting:
     @property
     def analysis(self) -> Analysis | None:
         return outlook.analysis if (outlook := self.outlook) else None
+
+    def analyse(self) -> Analysis | None:
+        return self.analysis
 
     @cached_property
     def language(self) -> str:

@@ -92,7 +92,8 @@ def engine_recipe(language: str, log: Log) -> EngineRecipe:
 class Trainer:
     """Runs the training that is due, keeping the engine from one to the next."""
 
-    def __init__(self, book: Book, progress: Progress) -> None:
+    def __init__(self, book: Book, progress: Progress, engine: "Engine | None" = None) -> None:
+        self._given = engine
         self._book = book
         self._progress = progress
         self._language = ""
@@ -115,6 +116,8 @@ class Trainer:
 
     def _engine(self, log: Log) -> "Engine":
         self._language = self._language or language_of(self._book, log)
+        if self._given:
+            return self._given
         recipe = engine_recipe(self._language, log)
         if self._built is None or self._built[0] != recipe:
             self._built = recipe, recipe.build(self._progress)

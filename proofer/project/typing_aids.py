@@ -27,7 +27,8 @@ class Completer:
 
     def load_dictionary(self) -> None:
         """It is slow, and any thread may do it. Completions do without until then."""
-        self._engine = self._recipe._replace(language=self._view.language).build(unwatched)
+        recipe = self._recipe._replace(language=self._view.language)
+        self._engine = self._view.engine or recipe.build(unwatched)
 
     def complete(self, prefix: str, limit: int = 5) -> list[str]:
         """Words that people have typed, then the book's, commonest first, then the dictionary's."""
