@@ -15,6 +15,7 @@ from statistics import mean
 from unittest.mock import patch
 
 import numpy as np
+from proofer.engine.candidates import proposals, variants
 
 from benchmarks.corpus import (
     CORE_SETS,
@@ -31,14 +32,13 @@ from benchmarks.corpus import (
 )
 from proofer.engine import engine as corrector
 from proofer.engine import knowledge
-from proofer.engine.candidates import proposals, variants
-from proofer.engine.candidates.choices import Proposals
-from proofer.engine.context.decoder import Decoder
+from proofer.engine.decoding.decoder import Decoder
 from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
 from proofer.engine.learning.training import train
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors
+from proofer.engine.sources.choices import Proposals
 from proofer.engine.text import lattice
 
 Counts = Counter[str]

@@ -1,5 +1,6 @@
 """Array types, and the few array idioms that the engine uses everywhere."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -18,6 +19,11 @@ class Columns:
 
     def __getitem__(self, rows: Array) -> Self:
         return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        columns = ([getattr(part, column.name) for part in parts] for column in fields(cls))
+        return cls(*map(np.concatenate, columns))
 
 
 def distinct(numbers: Array, size: int) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import heapq
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -17,27 +17,20 @@ from proofer.engine import neural
 from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import completions
-from proofer.engine.candidates.calibration import Calibration
-from proofer.engine.candidates.channel import Channel
-from proofer.engine.candidates.proposals import propose
-from proofer.engine.candidates.self_calibration import calibrate, uncalibrated
-from proofer.engine.candidates.weighing import weigh
-from proofer.engine.context.decoder import Decoder, edges_of
+from proofer.engine.decoding.self_calibration import calibrate, uncalibrated
 from proofer.engine.findings import Candidate, Lesson, Reading
+from proofer.engine.index.book import BookIndex
 from proofer.engine.knowledge import Knowledge
-from proofer.engine.languages import Source, load_language, parse_codes
-from proofer.engine.languages.description import NO_DICTIONARY, UNKNOWN_LANGUAGE
+from proofer.engine.languages import Source
+from proofer.engine.languages.description import UNKNOWN_LANGUAGE
 from proofer.engine.languages.entries import keyed
 from proofer.engine.learning.adaptation import adapt
 from proofer.engine.learning.teaching import Teacher
 from proofer.engine.learning.truth import Truth, examples_of
 from proofer.engine.model import Model
+from proofer.engine.pipeline import gather_evidence, rank
 from proofer.engine.priors import Priors
-from proofer.engine.ranking.caution import probabilities
-from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.scores import Scorer
-from proofer.engine.ranking.summary import summarise
-from proofer.engine.text.book import Book
 from proofer.progress import Progress, unwatched
 
 
@@ -51,15 +44,9 @@ class Engine:
         progress: Progress = unwatched,
         priors: Priors | None = None,
     ) -> None:
-        codes = () if language in (NO_DICTIONARY, UNKNOWN_LANGUAGE) else parse_codes(language)
-        self.languages = [load_language(code, progress) for code in codes]
-        if sources:
-            self.languages[0] = self.languages[0].extended(sources)
-        quoted = dict.fromkeys(code for host in self.languages for code in host.guests)
-        guests = [load_language(code, progress) for code in quoted if code not in codes]
         self.language, self.neural, self.progress = language, neural, progress
-        self.model = model or Model(language)
-        self.knowledge = Knowledge(self.languages, guests, priors or Priors.load(codes), self.model)
+        self.knowledge = Knowledge.load(language, model, sources, progress, priors)
+        self.languages, self.model = self.knowledge.languages, self.knowledge.model
 
     @collector_paused()
     def analyse(
@@ -79,23 +66,21 @@ class Engine:
         # One thread is as fast for matrices this small, and sums in the same order everywhere.
         with threadpool_limits(1, "blas"):
             self.progress("Reading the text", 0)
-            book = Book(self.knowledge, documents, second, list(words))
+            book = BookIndex.of(self.knowledge, documents, second, list(words))
             if not len(book.tokens):
                 return Analysis.empty()
             truth = Truth.of_lessons(book.tokens, texts, lessons) if lessons else None
-            answers = truth.answers(~book.sound) if truth else {}
+            answers = truth.answers(~book.words.plausible) if truth else {}
             self.progress("Estimating its confusions", 0.1)
             calibration = calibrate(book, answers)
             self.progress("Finding candidates", 0.3)
             evidence = gather_evidence(book, calibration, answers)
             self.progress("Ranking them", 0.8)
-            parameters, threshold = self.knowledge.ranker, self.model.threshold
+            ranker, threshold = self.knowledge.ranker, self.model.threshold
             if truth:
-                parameters, learned = adapt(
-                    parameters, examples_of(evidence, truth, evidence.scored)
-                )
+                ranker, learned = adapt(ranker, examples_of(evidence, truth, evidence.scored))
                 threshold += learned - DEFAULT_THRESHOLD
-            analysis = summarise(evidence, *probabilities(evidence, parameters))
+            analysis = rank(evidence, ranker)
         analysis = analysis.tuned(min(threshold, 1), self.model.weights)
         if self.language == UNKNOWN_LANGUAGE:
             analysis = replace(analysis, guarded=np.ones(len(analysis), np.bool_))
@@ -106,12 +91,12 @@ class Engine:
 
     def suggest(self, word: str) -> list[Candidate]:
         """Ranked corrections for a word out of context, however right it looks."""
-        book = Book(self.knowledge, [Document(Path(), word)])
+        book = BookIndex.of(self.knowledge, [Document(Path(), word)])
         if not len(book.tokens):
             return []
         book.tokens.opens_sentence[0] = word[:1].isupper()
         evidence = gather_evidence(book, uncalibrated(book), {})
-        analysis = summarise(evidence, *probabilities(evidence, self.knowledge.ranker), slightest=0)
+        analysis = rank(evidence, self.knowledge.ranker, slightest=0)
         finding = analysis.finding(int(analysis.doubt.argmax()))
         return [
             candidate._replace(text=word[: finding.start] + candidate.text + word[finding.end :])
@@ -150,21 +135,11 @@ class Engine:
         digest = hashlib.sha256(self.model.to_bytes() + bytes([self.neural]))
         for path in sorted(Path(__file__).parent.rglob("*.py")):
             digest.update(path.read_bytes())
-        for array in self.knowledge.ranker.values():
+        for array in self.knowledge.ranker.parameters.values():
             digest.update(array.tobytes())
+        digest.update(repr(self.knowledge.priors.confusions).encode())
         for language in self.knowledge.dictionaries:
             digest.update(language.fingerprint.encode())
         if self.neural:
             digest.update(neural.model_name(self.language).encode())
         return digest.hexdigest()
-
-
-def gather_evidence(book: Book, calibration: Calibration, answers: Mapping[int, str]) -> Evidence:
-    channel = Channel.of(book.glossary.symbols, calibration.rates, calibration.noise)
-    choices = propose(book, calibration, channel, np.arange(len(book.lattice.reads)), answers)
-    weights = weigh(book, calibration, channel, choices, answers)
-    book.forget_shapes()
-    edges = edges_of(book, choices, weights)
-    decoder = Decoder(book, choices, weights, edges)
-    path = decoder.best_path()
-    return Evidence(book, calibration, choices, weights, edges, decoder.fits(path), path)

@@ -23,12 +23,12 @@ class Origin(IntEnum):
 
     READ = 1  # it is the text as it stands
     DICTIONARY = 2
-    SHAPE = 4
+    UNLISTED = 4
     CASE = 8
     SPECK = 16
     NUMBER = 32
     MARK = 64
-    WITNESS = 128
+    READER = 128
     MEMORY = 256
     ANSWER = 512
 

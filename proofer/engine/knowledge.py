@@ -1,27 +1,31 @@
 """All that the engine knows before it opens a book: languages, priors and a trained model."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from proofer.engine import config
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import Automaton, build, look_up
-from proofer.engine.candidates.network import Network
-from proofer.engine.candidates.variants import Variant, variants_of
-from proofer.engine.context.corpus import Corpus
-from proofer.engine.context.ngrams import published_pairs, table_of
+from proofer.engine.channel.calibration import Calibration
+from proofer.engine.channel.variants import Variant, variants_of
 from proofer.engine.findings import Confusion
-from proofer.engine.languages import Language
+from proofer.engine.languages import Language, Source, load_language, parse_codes
+from proofer.engine.languages.description import NO_DICTIONARY, UNKNOWN_LANGUAGE
+from proofer.engine.lm.corpus import Corpus
+from proofer.engine.lm.ngrams import published_pairs, table_of
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors, Rates
+from proofer.engine.ranker import Ranker
+from proofer.engine.search.graph import WordGraph
 from proofer.engine.strings import where_true
+from proofer.engine.text.scripts import script_of
+from proofer.progress import Progress, unwatched
 
-_LOOK_ALIKE_RATE = 1e-3
 _SPACE_RATES = {Confusion("", " "): 2e-3, Confusion(" ", ""): 3e-4, Confusion("-", " "): 2e-4}
-_PRIOR_WEIGHT = 60  # in printed occurrences
 
 
 @dataclass(frozen=True)
@@ -31,24 +35,66 @@ class Knowledge:
     priors: Priors
     model: Model
 
+    @classmethod
+    def load(
+        cls,
+        language: str,
+        model: Model | None = None,
+        sources: Sequence[Source] = (),
+        progress: Progress = unwatched,
+        priors: Priors | None = None,
+    ) -> "Knowledge":
+        """`language` is one code or several, as in `bg+en`. `sources` extend the first."""
+        codes = () if language in (NO_DICTIONARY, UNKNOWN_LANGUAGE) else parse_codes(language)
+        languages = [load_language(code, progress) for code in codes]
+        if sources:
+            languages[0] = languages[0].extended(sources)
+        quoted = dict.fromkeys(code for host in languages for code in host.guests)
+        guests = [load_language(code, progress) for code in quoted if code not in codes]
+        return cls(languages, guests, priors or Priors.load(codes), model or Model(language))
+
     @cached_property
     def dictionaries(self) -> list[Language]:
         return [*self.languages, *self.guests]
 
     @property
-    def ranker(self) -> Mapping[str, Array]:
-        """The model's own, unless it was fitted to other evidence than this version gathers."""
-        own, shipped = self.model.ranker or {}, self.priors.ranker
-        fits = all(name in own and own[name].shape == shipped[name].shape for name in shipped)
-        return own if fits else shipped
+    def ranker(self) -> Ranker:
+        """The model's own, unless it is blind to evidence that the shipped one weighs."""
+        own, shipped = self.model.ranker, self.priors.ranker
+        return own if own and set(own.features) >= set(shipped.features) else shipped
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        """What is expected of a book before it is opened."""
+        return Calibration(
+            self.rates,
+            np.array([variant.usual_cost for variant in self.variants]),
+            np.array([0.0] * max(1, len(self.languages)) + [4] * len(self.guests)),
+            trust=np.empty(0),
+            noise=1,
+            novelty=0.03 if self.languages else 0.4,
+        )
+
+    @cached_property
+    def non_latin(self) -> str:
+        """The script that OCR may confuse with Latin here."""
+        return next((script for script in self._scripts if script != "latin"), "cyrillic")
+
+    @property
+    def two_scripts(self) -> bool:
+        return len(self._scripts) > 1
+
+    @cached_property
+    def _scripts(self) -> list[str]:
+        return list(dict.fromkeys(script_of(each.alphabet[:1]) for each in self.dictionaries))
 
     @cached_property
     def automata(self) -> list[Automaton]:
         return [language.words for language in self.dictionaries] or [build([])]
 
     @cached_property
-    def network(self) -> Network:
-        return Network.of(self.automata)
+    def graph(self) -> WordGraph:
+        return WordGraph.of(self.automata)
 
     @cached_property
     def variants(self) -> list[Variant]:
@@ -73,7 +119,7 @@ class Knowledge:
         """The shipped confusions, moved towards the model's as far as its evidence goes."""
         prior = self.priors.rates([language.code for language in self.languages])
         expected = _SPACE_RATES | {
-            Confusion(*pair): _LOOK_ALIKE_RATE
+            Confusion(*pair): config.LOOK_ALIKE_RATE
             for language in self.languages
             for pair in language.look_alikes
         }
@@ -82,18 +128,18 @@ class Knowledge:
         rates = {}
         for rule in prior | tally.confusions:
             chances = tally.printed[rule.printed]
-            weight = _PRIOR_WEIGHT + chances / 8
+            weight = config.PRIOR_OCCURRENCES + chances / 8
             seen = max(0, tally.confusions[rule] - 0.5)
             rates[rule] = min(1, (seen + weight * prior.get(rule, 0)) / (chances + weight))
         return {rule: rate for rule, rate in rates.items() if rate > 1e-6}
 
     @cached_property
-    def readings(self) -> dict[str, Counter[str]]:
+    def memory(self) -> dict[str, Counter[str]]:
         """What each misread word of the training text turned out to be."""
-        readings: dict[str, Counter[str]] = {}
+        memory: dict[str, Counter[str]] = {}
         for (read, printed), count in self.model.corrections.items():
-            readings.setdefault(read, Counter())[printed] = count
-        return readings
+            memory.setdefault(read, Counter())[printed] = count
+        return memory
 
     def lists(self, words: Sequence[str]) -> Array:
         """Which of these lower-case words a dictionary of the book's languages or a text has."""

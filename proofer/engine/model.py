@@ -11,11 +11,11 @@ import numpy as np
 
 from proofer.engine.analysis import DEFAULT_THRESHOLD
 from proofer.engine.archives import read_archive, write_archive
-from proofer.engine.arrays import Array
 from proofer.engine.channel.confusions import Tally
-from proofer.engine.context.corpus import Corpus
-from proofer.engine.context.ngrams import Counted
 from proofer.engine.findings import Confusion
+from proofer.engine.lm.corpus import Corpus
+from proofer.engine.lm.ngrams import Counted
+from proofer.engine.ranker import Ranker
 from proofer.errors import ProoferError
 from proofer.files import write_atomically
 
@@ -30,7 +30,7 @@ class Model:
     corrections: Counter[tuple[str, str]] = field(default_factory=Counter)  # (read, printed)
     gaps: Counter[tuple[str, str]] = field(default_factory=Counter)  # the same, between words
     corpus: Corpus = field(default_factory=Corpus)
-    ranker: Mapping[str, Array] | None = None  # in place of the shipped one
+    ranker: Ranker | None = None  # in place of the shipped one
     threshold: float = DEFAULT_THRESHOLD
     weights: Mapping[str, float] = field(default_factory=dict)  # of SCORES, set by hand
 
@@ -49,7 +49,7 @@ class Model:
             "inner_forms": self.corpus.inner_forms,
             "ngram_keys": self.corpus.ngrams.keys,
             "ngram_counts": self.corpus.ngrams.counts,
-            **{_RANKER + name: array for name, array in (self.ranker or {}).items()},
+            **(self.ranker.parts(_RANKER) if self.ranker else {}),
         }
         file = io.BytesIO()
         write_archive(file, parts, compress=True)
@@ -64,7 +64,7 @@ class Model:
             if parts["version"] > VERSION:
                 raise ProoferError(f"{name} was made by a newer proofer. Upgrade to use it.")
             return cls._of(parts)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
             raise ProoferError(
                 f"{name} is not a proofer model, or is damaged. Make one with `proofer train`."
             ) from error
@@ -78,11 +78,7 @@ class Model:
         )
         if keys.ndim != 1 or keys.shape != counts.shape:
             raise ValueError("uneven n-grams")
-        ranker = {
-            name.removeprefix(_RANKER): array.astype(np.float32)
-            for name, array in parts.items()
-            if name.startswith(_RANKER)
-        }
+        ranker = Ranker.from_parts(parts, _RANKER)
         printed, words, inner_forms = (
             Counter({word: abs(int(count)) for word, count in parts[name].items()})
             for name in ("printed", "words", "inner_forms")
@@ -97,7 +93,7 @@ class Model:
             Counter(corrections),
             Counter(gaps),
             Corpus(words, inner_forms, Counted(keys, counts)),
-            ranker or None,
+            ranker if ranker.parameters else None,
             float(parts["threshold"]),
             {name: float(weight) for name, weight in parts["weights"].items()},
         )

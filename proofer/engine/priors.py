@@ -8,18 +8,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from proofer.engine.arrays import Array
+from proofer.engine import config
+from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.findings import Confusion
 from proofer.engine.languages import data_folder
+from proofer.engine.ranker import Ranker
 from proofer.files import atomic_writer, write_atomically
 
 Rates = Mapping[Confusion, float]
 """P(read | printed) for each confusion."""
 
 ANY_LANGUAGE = ""
-_OWN_LANGUAGE_SHARE = 0.7
 
 
 def blend(*weighted: tuple[float, Rates]) -> dict[Confusion, float]:
@@ -33,18 +32,17 @@ def blend(*weighted: tuple[float, Rates]) -> dict[Confusion, float]:
 @dataclass(frozen=True)
 class Priors:
     confusions: Mapping[str, Rates]  # by language code
-    ranker: Mapping[str, Array]
+    ranker: Ranker
 
     @classmethod
     def load(cls, codes: Sequence[str], folder: Path | None = None) -> "Priors":
         """The shipped priors, unless an experiment names others here or in $PROOFER_PRIORS."""
         folder = folder or Path(os.environ.get("PROOFER_PRIORS") or data_folder())
         paths = {code: folder / code / "confusions.tsv" for code in (ANY_LANGUAGE, *codes)}
-        with np.load(folder / "ranker.npz") as ranker:
-            return cls(
-                {code: _read_rates(path) for code, path in paths.items() if path.exists()},
-                dict(ranker),
-            )
+        return cls(
+            {code: _read_rates(path) for code, path in paths.items() if path.exists()},
+            Ranker.from_parts(read_archive((folder / "ranker.npz").read_bytes()), "words_"),
+        )
 
     def save(self, folder: Path) -> None:
         for code, rates in self.confusions.items():
@@ -53,14 +51,14 @@ class Priors:
             csv.writer(table, "excel-tab", lineterminator="\n").writerows(rows)
             write_atomically(folder / code / "confusions.tsv", table.getvalue().encode())
         with atomic_writer(folder / "ranker.npz") as file:
-            np.savez_compressed(file, allow_pickle=False, **self.ranker)
+            write_archive(file, self.ranker.parts("words_"), compress=True)
 
     def rates(self, codes: Sequence[str]) -> dict[Confusion, float]:
         own = [self.confusions[code] for code in codes if code in self.confusions]
-        general = 1 - _OWN_LANGUAGE_SHARE if own else 1
+        general = 1 - config.OWN_LANGUAGE_SHARE if own else 1
         return blend(
             (general, self.confusions.get(ANY_LANGUAGE, {})),
-            *((_OWN_LANGUAGE_SHARE / len(own), rates) for rates in own),
+            *((config.OWN_LANGUAGE_SHARE / len(own), rates) for rates in own),
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import Origin
-from proofer.engine.strings import is_cyrillic
+from proofer.engine.text.scripts import script_of
 from proofer.engine.text.typesetting import BREAK, plain
 
 _MOST_CONFUSIONS = 3
@@ -18,7 +18,7 @@ def reason_for(text: str, replacement: str, origin: int, scores: Mapping[str, fl
         reasons.append("corrected so before")
     elif scores["context"] > 0.85:
         reasons.append("fits its neighbours")
-    elif origin & Origin.SHAPE and not origin & Origin.DICTIONARY:
+    elif origin & Origin.UNLISTED and not origin & Origin.DICTIONARY:
         reasons.append("in no dictionary")
     return "; ".join(reasons)
 
@@ -35,10 +35,10 @@ def _change(text: str, replacement: str, origin: int) -> str:
         return "split word" if len(read) > len(printed) else "merged words"
     confusions = list(dict.fromkeys(map(str, confusions_between(read, printed))))
     listed = ", ".join(confusions[:_MOST_CONFUSIONS]) + "…" * (len(confusions) > _MOST_CONFUSIONS)
-    if _is_cyrillic(read) != _is_cyrillic(printed):
+    if _scripts(read) != _scripts(printed):
         return f"other alphabet: {listed}"
     return f"punctuation: {listed}" if origin & Origin.MARK else listed
 
 
-def _is_cyrillic(word: str) -> set[bool]:
-    return {is_cyrillic(ord(char)) for char in word if char.isalpha()} or {False}
+def _scripts(word: str) -> set[str]:
+    return set(map(script_of, word)) - {""} or {"latin"}

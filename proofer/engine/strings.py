@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, islice, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -57,11 +57,6 @@ def as_text(chars: Array) -> str:
 def code_points_of(strings: Array) -> Array:
     """One row for each of NumPy's fixed-width strings, filled up with zeros."""
     return np.ascontiguousarray(strings).view(np.uint32).reshape(-1, strings.itemsize // 4)
-
-
-def is_cyrillic(code_points: Any) -> Any:
-    """Works on numbers and on arrays."""
-    return code_points >> 8 == 4
 
 
 def where_true(test: Callable[[str], object], strings: Iterable[str]) -> Array:

@@ -10,7 +10,7 @@ from proofer.document import apply_edits
 from proofer.engine.analysis import Analysis
 from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import Confusion
-from proofer.engine.ranking.ranker import marginals
+from proofer.engine.ranker import marginals
 from proofer.engine.text.typesetting import Typeface, plain
 from tests.engine.passages import ENGLISH
 

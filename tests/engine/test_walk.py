@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from proofer.engine.automata.automaton import build
-from proofer.engine.candidates.beam import Beam
-from proofer.engine.candidates.channel import Channel
-from proofer.engine.candidates.moves import exact_moves, noisy_moves
-from proofer.engine.candidates.network import Network
-from proofer.engine.candidates.symbols import Symbols
-from proofer.engine.candidates.variants import JOINTS, Place, Variant, occurrences
-from proofer.engine.candidates.walk import walk
+from proofer.engine.channel.channel import Channel
+from proofer.engine.channel.symbols import Symbols
+from proofer.engine.channel.variants import JOINTS, Place, Variant, occurrences
+from proofer.engine.config import Beam
 from proofer.engine.findings import Confusion
+from proofer.engine.search.graph import WordGraph
+from proofer.engine.search.moves import exact_moves, noisy_moves
+from proofer.engine.search.walk import walk
 from proofer.engine.strings import pack, unpack
 from proofer.engine.text.cases import Case, cases_of
 
@@ -33,9 +33,9 @@ def word_list(letters, seed):
 @pytest.mark.parametrize("letters", [FEW_LETTERS, MANY_LETTERS], ids=["few", "many"])
 def test_exact_moves_find_just_the_listed_words_at_their_costs(letters):
     (words, costs), (others, _) = word_list(letters, 0), word_list(letters, 1)
-    network, asked = Network.of([build(words, costs)]), words + others
-    moves = exact_moves(network, FREE, Symbols(letters), [], np.empty(0))
-    found, printed = walk(network, moves, pack(asked), np.full(len(asked), 50), WIDE)
+    graph, asked = WordGraph.of([build(words, costs)]), words + others
+    moves = exact_moves(graph, FREE, Symbols(letters), [], np.empty(0))
+    found, printed = walk(graph, moves, pack(asked), np.full(len(asked), 50), WIDE)
     listed = dict(zip(words, costs, strict=True))
     expected = [(word, listed[word]) for word in asked if word in listed]
     assert list(zip(unpack(printed), found["cost"], strict=True)) == expected
@@ -45,12 +45,12 @@ def test_exact_moves_find_just_the_listed_words_at_their_costs(letters):
 def test_a_wide_walk_finds_the_cheapest_explanation(letters):
     words, costs = word_list(letters, 2)
     rates = {Confusion("rn", "m"): 0.05, Confusion("c", "e"): 0.02, Confusion("d", "ab"): 0.01}
-    channel, network = Channel.of(Symbols(letters), rates), Network.of([build(words, costs)])
+    channel, graph = Channel.of(Symbols(letters), rates), WordGraph.of([build(words, costs)])
     chance = random.Random(3)
     reads = [word.replace("m", "rn").replace("ab", "d") for word in chance.sample(words, 60)]
     reads = [read.replace(chance.choice(read), chance.choice(["", "c", "ca"]), 1) for read in reads]
-    moves = noisy_moves(network, FREE, channel, [], np.empty(0))
-    found, _ = walk(network, moves, pack(reads), np.full(len(reads), 80), WIDE)
+    moves = noisy_moves(graph, FREE, channel, [], np.empty(0))
+    found, _ = walk(graph, moves, pack(reads), np.full(len(reads), 80), WIDE)
     for number, read in enumerate(reads):
         scanned = costs + channel.costs.between(
             pack([read]), np.zeros(len(words), np.int64), pack(words)
@@ -62,26 +62,24 @@ def test_a_wide_walk_finds_the_cheapest_explanation(letters):
 
 def test_a_word_has_the_same_explanations_whichever_words_come_before_it():
     words, costs = word_list(FEW_LETTERS, 4)
-    network, chance = Network.of([build(words, costs)]), random.Random(5)
+    graph, chance = WordGraph.of([build(words, costs)]), random.Random(5)
     channel = Channel.of(Symbols(FEW_LETTERS + FEW_LETTERS.upper()), {Confusion("rn", "m"): 0.05})
-    moves = noisy_moves(network, FREE, channel, JOINTS, np.ones(len(JOINTS)))
+    moves = noisy_moves(graph, FREE, channel, JOINTS, np.ones(len(JOINTS)))
     reads = sorted(word[:4] + "".join(chance.choices("abM", k=3)) for word in words[:60] * 3)
     limits, beam = np.array([chance.choice([12, 25, 60]) for _ in reads]), Beam(6, 9, 1)
-    together, _ = walk(network, moves, pack(reads), limits, beam)
-    alone = [
-        walk(network, moves, pack([read]), limits[[n]], beam)[0] for n, read in enumerate(reads)
-    ]
+    together, _ = walk(graph, moves, pack(reads), limits, beam)
+    alone = [walk(graph, moves, pack([read]), limits[[n]], beam)[0] for n, read in enumerate(reads)]
     assert 20 < len(together) < len(reads)
     assert together["cost"].tolist() == np.concatenate(alone)["cost"].tolist()
 
 
 def test_joints_and_old_spellings_are_named_with_the_word():
-    network = Network.of([build(["sea", "side", "music"], np.full(3, 8))])
+    graph = WordGraph.of([build(["sea", "side", "music"], np.full(3, 8))])
     variants = [*JOINTS, Variant("c", "ck", Place.END)]
-    moves = exact_moves(network, FREE, Symbols("seaidmuck-"), variants, np.ones(len(variants)))
+    moves = exact_moves(graph, FREE, Symbols("seaidmuck-"), variants, np.ones(len(variants)))
     asked = ["sea-side", "seaside", "musick", "sea-musick", "musickside", "sea-"]
     found, printed = walk(
-        network, moves, pack(asked), np.full(len(asked), 50), WIDE._replace(results=1)
+        graph, moves, pack(asked), np.full(len(asked), 50), WIDE._replace(results=1)
     )
     used = [{variants[n].printed for n in row if n >= 0} for row in found["variants"]]
     assert dict(zip(unpack(printed), used, strict=True)) == {

@@ -7,7 +7,7 @@ import numpy as np
 from proofer.engine.analysis import DEFAULT_THRESHOLD, HARM_WEIGHT, merit
 from proofer.engine.learning.examples import Examples
 from proofer.engine.learning.fitting import Schedule, fit, loss
-from proofer.engine.ranking.ranker import Parameters, scores
+from proofer.engine.ranker import Parameters, Ranker, scores
 
 _SCHEDULE = Schedule(epochs=6, rate=1.2e-3, batch=128, dropout=(0.02, 0.15, 0), pull=2)
 _FEWEST_EXAMPLES = 20
@@ -15,21 +15,24 @@ _RAISING_COST = 15  # in errors, for the whole range: a few unlucky edits should
 
 
 class Adapted(NamedTuple):
-    parameters: Parameters
+    ranker: Ranker
     threshold: float
 
 
-def adapt(start: Parameters, examples: Examples) -> Adapted:
+def adapt(ranker: Ranker, examples: Examples) -> Adapted:
     """New weights replace the old only if they do no worse on examples they were not fitted to."""
     if len(examples) < _FEWEST_EXAMPLES:
-        return Adapted(start, DEFAULT_THRESHOLD)
+        return Adapted(ranker, DEFAULT_THRESHOLD)
+    start = ranker.matched(examples.names).parameters
     # Runs are held out, since the occurrences of one word tend to be decided together.
     held_out = np.arange(len(examples)) // 5 % 4 == 0
     test = examples[np.flatnonzero(held_out)]
     trial = fit(start, examples[np.flatnonzero(~held_out)], _SCHEDULE)
     if loss(trial, test) > loss(start, test):
-        return Adapted(start, _best_threshold(start, examples))
-    return Adapted(fit(start, examples, _SCHEDULE), _best_threshold(trial, test))
+        return Adapted(ranker, _best_threshold(start, examples))
+    return Adapted(
+        Ranker(examples.names, fit(start, examples, _SCHEDULE)), _best_threshold(trial, test)
+    )
 
 
 def _best_threshold(parameters: Parameters, unseen: Examples) -> float:

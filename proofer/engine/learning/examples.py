@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from proofer.engine.arrays import Array, expand
-from proofer.engine.ranking.ranker import marginals
+from proofer.engine.ranker import marginals
 
 _FORBIDDEN = -40.0
 
@@ -15,6 +15,7 @@ _FORBIDDEN = -40.0
 class Examples:
     """Stretches of lattice, with the edges that the truth allows. No edge leaves its stretch."""
 
+    names: tuple[str, ...]  # of the features
     features: Array
     offset: Array  # of an edge's first token in its stretch
     size: Array
@@ -35,6 +36,7 @@ class Examples:
             (np.cumsum(self.token_counts) - self.token_counts)[stretches], token_counts
         )
         return Examples(
+            self.names,
             self.features[edges],
             self.offset[edges],
             self.size[edges],
@@ -48,7 +50,8 @@ class Examples:
 
     @classmethod
     def join(cls, parts: Sequence["Examples"]) -> "Examples":
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        _, *columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(parts[0].names, *map(np.concatenate, columns))
 
     @property
     def first(self) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.learning.examples import Examples
-from proofer.engine.ranking.ranker import Parameters, activations, scores
+from proofer.engine.ranker import Parameters, activations, scores
 
 
 def loss(parameters: Parameters, examples: Examples) -> float:

@@ -3,6 +3,10 @@
 An answer is evidence about its word and about each confusion that its candidates rest on. Each of
 those gets the shift in log odds that best explains the answers so far, and so does every other
 candidate that shares it.
+
+Say that `wbich` was 60% likely to be `which`, and a person takes it. The shift for `b → h` that
+best explains one success at 60%, under a prior of variance 0.8, is about 0.27. So `tbat` goes from
+60% to 66% at once, and the other `wbich`s, whose prior is far wider, to over 95%.
 """
 
 from bisect import bisect_left, bisect_right
@@ -15,17 +19,13 @@ from typing import Literal
 
 import numpy as np
 
+from proofer.engine import config
 from proofer.engine.analysis import Analysis, Numbered
 from proofer.engine.arrays import Array, group_sum, sum_within
 from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import Confusion, Lesson
 from proofer.engine.text.typesetting import plain
 
-# How far answers may move the log odds, as the variance of a normal prior.
-_CONFUSION_VARIANCE = 0.8
-_REAL_WORD_VARIANCE = 2.0
-_NON_WORD_VARIANCE = 12.0
-_THRESHOLD_VARIANCE = 0.3
 _SLIGHTEST_CHANCE = 0.01
 _REMEMBERED = 200  # answers about one thing
 _KEEP = -1
@@ -68,7 +68,7 @@ def checked_threshold(threshold: float, lessons: Iterable[Lesson]) -> float:
     ]
     if not checks:
         return threshold
-    odds = _odds(threshold) * exp(-likeliest_shift(checks, _THRESHOLD_VARIANCE))
+    odds = _odds(threshold) * exp(-likeliest_shift(checks, config.THRESHOLD_VARIANCE))
     return max(threshold / 2, odds / (1 + odds))
 
 
@@ -115,7 +115,7 @@ class ConfusionIndex:
         chance = analysis.chance[self.candidates]
         own = chance * (1 - chance)
         shared = np.repeat(sum_within(own, self.bounds), np.diff(self.bounds))
-        taught = own * (shared - own) / (shared + 1 / _CONFUSION_VARIANCE)
+        taught = own * (shared - own) / (shared + 1 / config.CONFUSION_VARIANCE)
         return group_sum(analysis.owner[self.candidates], taught, len(analysis))
 
 
@@ -215,13 +215,15 @@ class Teacher:
         base, gains = self.base, self.gains
         if isinstance(subject, Confusion):
             assert self.by_confusion
-            variance, targets = _CONFUSION_VARIANCE, self.by_confusion[subject]
+            variance, targets = config.CONFUSION_VARIANCE, self.by_confusion[subject]
             rows = base.owner[targets]
         else:
             group, replacement = subject
             rows = base.rows_of(group)
             # Keeping and changing are both observed, so each gets half of the freedom.
-            variance = (_REAL_WORD_VARIANCE if base.real_word[rows[0]] else _NON_WORD_VARIANCE) / 2
+            variance = (
+                config.REAL_WORD_VARIANCE if base.real_word[rows[0]] else config.NON_WORD_VARIANCE
+            ) / 2
             if replacement == _KEEP:
                 gains, targets = self.keep_gains, rows
             else:

@@ -15,21 +15,21 @@ from rapidfuzz.distance import Levenshtein
 from threadpoolctl import threadpool_limits
 
 from proofer.document import Document
-from proofer.engine.candidates.punctuation import count_gaps
-from proofer.engine.candidates.self_calibration import calibrate
-from proofer.engine.candidates.variants import FINAL_MARKS
 from proofer.engine.channel.confusions import Tally
-from proofer.engine.context.corpus import Corpus
-from proofer.engine.engine import Engine, gather_evidence
+from proofer.engine.channel.variants import FINAL_MARKS
+from proofer.engine.decoding.self_calibration import calibrate
 from proofer.engine.findings import Lesson, Pair
+from proofer.engine.index.book import BookIndex
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.learning.adaptation import adapt
 from proofer.engine.learning.examples import Examples
 from proofer.engine.learning.truth import Truth, examples_of
+from proofer.engine.lm.corpus import Corpus
 from proofer.engine.model import Model
+from proofer.engine.pipeline import gather_evidence
 from proofer.engine.priors import Priors
+from proofer.engine.ranking.punctuation import count_gaps
 from proofer.engine.text.alignment import align
-from proofer.engine.text.book import Book
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, words_of
 from proofer.engine.text.typesetting import HYPHENS
 from proofer.errors import ProoferError
@@ -48,7 +48,7 @@ def train(
     priors: Priors | None = None,
 ) -> Model:
     """`lessons` are single decisions from projects, which teach words and confusions only."""
-    knowledge = Engine(language, progress=progress, priors=priors).knowledge
+    knowledge = Knowledge.load(language, progress=progress, priors=priors)
     folds = folds_of(pairs, _FOLDS)
     counted = [counts_from(fold, language) for fold in folds]
     decided = [Pair(lesson.text, lesson.answer) for lesson in lessons]
@@ -65,8 +65,8 @@ def train(
             stride = 1 + counted[number].corpus.words.total() // _MOST_WORDS_A_FOLD
             parts.append(examples_from(replace(knowledge, model=others), fold[::stride]))
         progress("Learning", len(folds) / (len(folds) + 1))
-        parameters, threshold = adapt(knowledge.ranker, Examples.join(parts))
-    return replace(model, ranker=parameters, threshold=threshold)
+        ranker, threshold = adapt(knowledge.ranker, Examples.join(parts))
+    return replace(model, ranker=ranker, threshold=threshold)
 
 
 def examples_from(
@@ -74,7 +74,7 @@ def examples_from(
 ) -> Examples:
     """The ranker's view of the pairs. Give their `documents` if those hold more than text."""
     documents = documents or [Document(Path(), pair.ocr) for pair in pairs]
-    book = Book(knowledge, documents, [pair.second for pair in pairs])
+    book = BookIndex.of(knowledge, documents, [pair.second for pair in pairs])
     evidence = gather_evidence(book, calibrate(book, {}), {})
     return examples_of(
         evidence, Truth.of(book.tokens, [pair.truth for pair in pairs]), evidence.scored
@@ -85,7 +85,7 @@ def counts_from(pairs: Sequence[Pair], language: str) -> Model:
     truths = [pair.truth for pair in pairs]
     truth = Truth.of(Tokens.of([pair.ocr for pair in pairs]), truths)
     tally, corrections = Tally(), Counter[tuple[str, str]]()
-    for (read, printed), count in Counter(truth.readings()).items():
+    for (read, printed), count in Counter(truth.misreadings()).items():
         if max(len(read), len(printed)) > LONGEST_WORD or not (printed or words_of(read)):
             continue
         # Words that share little are more often misaligned than misread.

@@ -9,15 +9,16 @@ from rapidfuzz.distance import Levenshtein
 
 from proofer.document import Edit, apply_edits
 from proofer.engine.arrays import Array, expand, group_max, group_sum
-from proofer.engine.candidates.variants import FINAL_MARKS
+from proofer.engine.channel.variants import FINAL_MARKS
 from proofer.engine.findings import Lesson
+from proofer.engine.index.lattice import Kind
+from proofer.engine.index.readings import matches
+from proofer.engine.index.replacements import typeset
 from proofer.engine.learning.examples import Examples
 from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.features import Features
-from proofer.engine.text.lattice import Kind
 from proofer.engine.text.tokens import Tokens, words_of
 from proofer.engine.text.typesetting import plain
-from proofer.engine.text.witnesses import matches
 
 _LONGEST_GAP = 8  # more tokens than this with no counterpart were left out of the truth
 
@@ -69,7 +70,7 @@ class Truth:
         truth = cls.of(tokens, list(map(apply_edits, texts, edits)))
         return cls(tokens, truth.bounds, truth.words, truth.chunks, known)
 
-    def readings(self) -> Iterator[tuple[str, str]]:
+    def misreadings(self) -> Iterator[tuple[str, str]]:
         """What was read and what was printed, for each group whose truth is known."""
         firsts, sizes = self.bounds[:-1].tolist(), np.diff(self.bounds).tolist()
         tokens = self.tokens
@@ -120,8 +121,10 @@ def examples_of(evidence: Evidence, truth: Truth, scored: Array) -> Examples:
     unknown = group_sum(edge, truth.known[token], len(edges)) == 0
     allowed = np.where(edges.keeps, ~explained[edges.first], right) | unknown
     first, sizes = edges.first[chosen], np.diff(np.append(starts, tokens))
+    features = Features(evidence, chosen)
     return Examples(
-        Features(evidence, chosen).of(chosen).astype(np.float16),
+        features.names,
+        features.of(chosen).astype(np.float16),
         first - starts[stretch[first]],
         edges.tokens[chosen],
         ~(edges.keeps | evidence.unchanging)[chosen],
@@ -140,13 +143,13 @@ def _right_edges(evidence: Evidence, truth: Truth, judged: Array) -> Array:
     whole = (truth.bounds[group] == edges.first) & (
         truth.bounds[beyond] == edges.first + edges.tokens
     )
-    typeset = (edges.kind == Kind.LINE_JOIN) | (tokens.broken[edges.first] & ~edges.keeps)
+    halved = (edges.kind == Kind.LINE_JOIN) | (tokens.broken[edges.first] & ~edges.keeps)
     right = np.zeros(len(edges), np.bool_)
-    columns = (column.tolist() for column in (edges.choice, group, beyond, whole, typeset))
+    columns = (column.tolist() for column in (edges.choice, group, beyond, whole, halved))
     for edge, (choice, low, high, exact, in_halves) in enumerate(zip(*columns, strict=True)):
         text = evidence.choices.text[choice]
         if in_halves:
-            text = book.typeset(edges.span[edge], text)
+            text = typeset(book, edges.span[edge], text)
         said = text if text.isalnum() else words_of(text)
         printed = (
             truth.words[low] if high - low == 1 else " ".join(filter(None, truth.words[low:high]))

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from proofer.engine import ranker
 from proofer.engine.arrays import Array
 from proofer.engine.findings import Origin
-from proofer.engine.ranking import ranker
+from proofer.engine.index.lattice import Kind
 from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.features import Features
-from proofer.engine.text.lattice import Kind
 
 _EDGES_AT_ONCE = 8192
 _CLEAN, _NOISY = 0.004, 0.015  # shares of words that are plainly wrong
@@ -15,16 +15,17 @@ _CLEAN_BOOK_BONUS = 1.4  # in log odds, for keeping
 _SPECK_BONUS = 1.5
 
 
-def probabilities(evidence: Evidence, parameters: ranker.Parameters) -> tuple[Array, Array]:
+def probabilities(evidence: Evidence, weights: ranker.Ranker) -> tuple[Array, Array]:
     """The probability of each edge, and of keeping each token."""
     book, scored, features = evidence.book, evidence.scored, Features(evidence, evidence.scored)
+    parameters = weights.matched(features.names).parameters
     parts = np.array_split(scored, 1 + len(scored) // _EDGES_AT_ONCE)
     scores = np.concatenate([ranker.scores(parameters, features.of(part)) for part in parts])
     edges = evidence.edges[scored]
 
     # Wiping a speck off a good word cannot harm it, whereas reading the speck as a letter can.
     wipes = (edges.kind == Kind.WIDE) & (evidence.choices.origin[edges.choice] & Origin.SPECK > 0)
-    scores += _SPECK_BONUS * (wipes & book.sound[book.tokens.word[edges.first]])
+    scores += _SPECK_BONUS * (wipes & book.words.plausible[book.tokens.word[edges.first]])
 
     # In a nearly clean book, what still looks wrong is often a habit of the printer or the author
     # that the ranker has never met.

@@ -8,22 +8,23 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from proofer.engine import config
 from proofer.engine.arrays import Array, group_max, group_sum, moving_mean, rank_within
-from proofer.engine.candidates.calibration import Calibration
-from proofer.engine.candidates.choices import Choices
-from proofer.engine.candidates.weighing import Weights
-from proofer.engine.context.decoder import Edges
+from proofer.engine.channel.calibration import Calibration
+from proofer.engine.decoding.edges import Edges
+from proofer.engine.decoding.weighing import Weights
+from proofer.engine.index.book import BookIndex
+from proofer.engine.index.lattice import Kind
+from proofer.engine.index.replacements import typeset_all
 from proofer.engine.ranking.scores import named_scores
+from proofer.engine.sources.choices import Choices
+from proofer.engine.sources.readers import seconds_of
 from proofer.engine.strings import picked, where_true
-from proofer.engine.text.book import Book
-from proofer.engine.text.lattice import Kind
-
-_MARGIN = 7.0  # in nats, behind keeping the text
 
 
 @dataclass(frozen=True)
 class Evidence:
-    book: Book
+    book: BookIndex
     calibration: Calibration
     choices: Choices
     weights: Weights
@@ -34,7 +35,7 @@ class Evidence:
     def named_scores(self, chosen: Array) -> Array:
         """The SCORES of the `chosen` edges, each from 0 to 1."""
         choice, weights = self.edges.choice[chosen], self.weights
-        length = self.book.packed_reads.lengths[self.choices.reading[choice]]
+        length = self.book.lattice.packed.lengths[self.choices.type[choice]]
         return named_scores(
             length,
             self.distances(self.choices[choice]),
@@ -51,16 +52,16 @@ class Evidence:
         witnessed = edges.seconded | edges.offered | (edges.kind == Kind.MARK)
         rivals = ~edges.keeps & ~(self.unchanging & (edges.kind == Kind.MERGE))
         rivals &= (
-            ~book.sound[book.tokens.word[edges.first]]
-            | (self.gain > -_MARGIN)
+            ~book.words.plausible[book.tokens.word[edges.first]]
+            | (self.gain > -config.SCORING_MARGIN)
             | witnessed
-            | (self.lead > -_MARGIN / 2)
+            | (self.lead > -config.SCORING_MARGIN / 2)
         )
         token, edge = edges.covered
         doubted = group_sum(token, rivals[edge], len(self.keep)) > 0
-        doubted |= ~book.sound[book.tokens.word] | (book.witnesses.agreed < 0)
-        doubted |= book.glossary["number"][book.form][book.tokens.word]
-        doubted |= book.witnesses.confidence < 0.8
+        doubted |= ~book.words.plausible[book.tokens.word] | (book.readings.agreed < 0)
+        doubted |= book.words.number[book.tokens.word]
+        doubted |= book.readings.confidence < 0.8
         doubted &= ~book.bare_marks[book.tokens.word]
         return np.flatnonzero((rivals | edges.keeps) & doubted[edges.first])
 
@@ -86,7 +87,7 @@ class Evidence:
         asked = asked[~where_true(str.isalpha, self.choices.text[edges.choice[asked]])]
         spans, text = edges.span[asked], book.tokens.text
         bounds = np.column_stack([book.lattice.start, book.lattice.end])[spans].tolist()
-        written = book.typeset_all(spans, self.choices.text[edges.choice[asked]])
+        written = typeset_all(book, spans, self.choices.text[edges.choice[asked]])
         unchanging[asked] = list(map(eq, written, (text[start:end] for start, end in bounds)))
         return unchanging
 
@@ -115,7 +116,7 @@ class Evidence:
 
     @cached_property
     def fit_elsewhere(self) -> Array:
-        """By edge: how much better than the text its choice suits the reading's other places."""
+        """By edge: how much better than the text its choice suits the type's other places."""
         edges, fit = self.edges, self.fits[:, :2].sum(axis=1)
         better = (fit - fit[self.keep[edges.first]]).clip(-6, 6)
         sums, places = np.bincount(edges.choice, better), np.bincount(edges.choice)
@@ -123,8 +124,8 @@ class Evidence:
         return elsewhere
 
     def distances(self, choices: Choices) -> Array:
-        """The edit distance of each of some choices from its reading."""
-        reads = picked(self.book.lattice.reads, choices.reading)
+        """The edit distance of each of some choices from what was read."""
+        reads = picked(self.book.lattice.reads, choices.type)
         return process.cpdist(reads, choices.text.tolist(), scorer=Levenshtein.distance)
 
     def best_gain(self, among: Array) -> Array:
@@ -158,10 +159,10 @@ class Evidence:
 
     @cached_property
     def _script(self) -> tuple[Array, Array]:
-        """1 for Cyrillic and -1 for Latin: by edge, and among each token's neighbours."""
+        """-1 for Latin and 1 for the other script: by edge, and among each token's neighbours."""
         form = self.choices.forms[self.edges.choice, 0]
-        letters, cyrillic = (self.book.glossary[name][form] for name in ("letters", "cyrillic"))
-        script = (2 * cyrillic - letters) / np.maximum(letters, 1)
+        letters, non_latin = self.book.forms.letters[form], self.book.forms.non_latin[form]
+        script = (2 * non_latin - letters) / np.maximum(letters, 1)
         read = np.repeat(
             (script * np.minimum(letters, 4) / 4)[self.path], self.edges.tokens[self.path]
         )
@@ -176,11 +177,11 @@ class Evidence:
     def closer_to_second(self) -> Array:
         """By edge: by how many characters it is nearer to the second reading than the text is."""
         closer = np.zeros(len(self.edges), np.float32)
-        seconds = self.book.witnessed[0]
+        seconds = seconds_of(self.book)
         disputed = np.flatnonzero(np.isin(self.edges.span, list(seconds)))
         for edge in disputed.tolist():
             second, choice = seconds[self.edges.span[edge]], self.edges.choice[edge]
             closer[edge] = Levenshtein.distance(
-                self.book.lattice.reads[self.choices.reading[choice]], second
+                self.book.lattice.reads[self.choices.type[choice]], second
             ) - Levenshtein.distance(self.choices.text[choice], second)
         return closer.clip(-3, 3)

@@ -7,12 +7,12 @@ from rapidfuzz.distance import Levenshtein
 
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import look_up
-from proofer.engine.candidates.channel import Channel
-from proofer.engine.candidates.symbols import Symbols
-from proofer.engine.context.ngrams import hashes
-from proofer.engine.context.trigrams import Passage, Steps, fits
+from proofer.engine.channel.channel import Channel
+from proofer.engine.channel.symbols import Symbols
 from proofer.engine.findings import SCORES
 from proofer.engine.knowledge import Knowledge
+from proofer.engine.lm.ngrams import hashes
+from proofer.engine.lm.trigrams import Passage, Steps, fits
 from proofer.engine.strings import pack
 from proofer.engine.text.tokens import LONGEST_WORD, words_of
 from proofer.engine.text.typesetting import plain

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from proofer.engine import config
 from proofer.engine.analysis import TYPICAL_SCORES, Analysis
 from proofer.engine.arrays import (
     Array,
@@ -14,11 +15,12 @@ from proofer.engine.arrays import (
     offsets_of,
     records,
 )
-from proofer.engine.candidates.punctuation import repairs
 from proofer.engine.findings import Origin
+from proofer.engine.index.replacements import typeset_all
 from proofer.engine.languages import LOWER
 from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.guards import needs_a_person
+from proofer.engine.ranking.punctuation import repairs
 from proofer.engine.ranking.table import (
     OPTION,
     ROW,
@@ -31,11 +33,8 @@ from proofer.engine.ranking.table import (
 from proofer.engine.strings import numbered
 from proofer.engine.text.tokens import Tokens, preceding
 
-_DELETION_CHANCE = 0.1
-_JOIN_CHANCE = 0.2  # from which several tokens are shown as one finding
 
-
-def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float = 0.01) -> Analysis:
+def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float) -> Analysis:
     """`chance` is by edge, and `keep` by token. Doubts below `slightest` are left out."""
     book, tokens = evidence.book, evidence.book.tokens
     table = _Summary(evidence, chance, keep, slightest).table()
@@ -51,8 +50,8 @@ def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float =
         found: Array = sums[rows["first"] + rows["tokens"]] > sums[rows["first"]]
         return found
 
-    guarded = any_token(book.glossary["number"][book.form])
-    listed = any_token(book.glossary["tags"][book.form] & LOWER > 0)
+    guarded = any_token(book.words.number)
+    listed = any_token(book.words.tags & LOWER > 0)
     cured = np.flatnonzero(best >= 0)
     cures = rows["start"][cured], rows["end"][cured], options["text"][best[cured]], listed[cured]
     verdicts = map(partial(needs_a_person, tokens.text), *(column.tolist() for column in cures))
@@ -64,7 +63,7 @@ def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float =
         start=rows["start"] - tokens.document_starts[document],
         end=rows["end"] - tokens.document_starts[document],
         group=group,
-        real_word=~any_token(~book.sound),
+        real_word=~any_token(~book.words.plausible),
         guarded=guarded,
         texts=texts,
         first_candidate=first_candidate,
@@ -86,8 +85,7 @@ class _Summary:
         unchanging = group_sum(token, (chance * evidence.unchanging)[edge], len(keep))
         self.keep = np.minimum(keep + unchanging, 1)
         visible = (chance > slightest / 10) | (self.keep[edges.first] < 0.7)
-        # Enter takes the first candidate, which should never be an unlikely deletion.
-        visible &= (self.choices.forms[edges.choice, 0] > 0) | (chance > _DELETION_CHANCE)
+        visible &= (self.choices.forms[edges.choice, 0] > 0) | (chance > config.SHOWN_DELETION)
         self.shown = np.flatnonzero(visible & ~edges.keeps & ~evidence.unchanging)
         self.edges, self.chance = edges[self.shown], chance[self.shown]
 
@@ -95,7 +93,7 @@ class _Summary:
         """By token: how many tokens its finding has, or 0 if it lies inside another's."""
         edges, chance = self.edges, self.chance
         alone = group_max(edges.first, chance * (edges.tokens == 1), len(self.keep), 0)
-        needed = np.maximum(alone, _JOIN_CHANCE * (1 - self.keep))
+        needed = np.maximum(alone, config.SHOWN_JOIN * (1 - self.keep))
         token, edge = edges.covered
         joins = np.flatnonzero(
             (edges.tokens > 1) & (chance > group_max(edge, needed[token], len(edges), 0))
@@ -128,7 +126,7 @@ class _Summary:
         edge, row = edge[order], row[order]
         span = edges.span[edge]
         start, end = book.lattice.start[span], book.lattice.end[span]
-        texts = np.array(book.typeset_all(span, self.choices.text[edges.choice[edge]]), object)
+        texts = np.array(typeset_all(book, span, self.choices.text[edges.choice[edge]]), object)
 
         # The best candidate decides whether the marks beside the word belong to the finding.
         best = np.flatnonzero(np.diff(row, prepend=-1))

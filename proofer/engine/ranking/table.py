@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from proofer.engine.arrays import Array, group_sum
-from proofer.engine.candidates.punctuation import Repair
+from proofer.engine.ranking.punctuation import Repair
 from proofer.engine.strings import numbered
 from proofer.engine.text.tokens import Tokens
 

@@ -42,13 +42,20 @@ def cases_of(forms: Sequence[str]) -> Array:
     return np.select(list(tests.values()), list(tests), Case.TITLE).astype(np.int8)
 
 
-def case_costs(case: Array, title: Array, opening: Array | float, shouting: Array | float) -> Array:
+def case_costs(
+    case: Array, title: Array, opening: Array | float, capitals_around: Array | float
+) -> Array:
     """What a word's case costs, given how often it opens a sentence or stands among capitals."""
     capital = title + (1 - title) * 0.85 * opening
-    quiet = 1 - 0.7 * shouting
+    quiet = 1 - 0.7 * capitals_around
     probability = np.select(
         [case == Case.SMALL, case == Case.TITLE, case == Case.CAPITALS, case == Case.IRREGULAR],
-        [quiet * (1 - capital), quiet * capital, 0.002 + 0.02 * capital + 0.7 * shouting, 1e-5],
+        [
+            quiet * (1 - capital),
+            quiet * capital,
+            0.002 + 0.02 * capital + 0.7 * capitals_around,
+            1e-5,
+        ],
         1,
     )
     costs: Array = -np.log(probability)

@@ -42,7 +42,7 @@ _FEWEST_STRAYS = 3
 _OPENS_A_QUOTE = re.compile(rf"(?<!\S)[{GUILLEMETS}]")
 
 
-class Shape(NamedTuple):
+class Chunk(NamedTuple):
     """How one chunk of text divides into punctuation and word."""
 
     start: int
@@ -63,13 +63,13 @@ def _quotation_marks(text: str) -> str:
     return GUILLEMETS if 4 * (len(_OPENS_A_QUOTE.findall(text)) + unclosed) > every else ""
 
 
-def _shape(chunk: str, quotes: str) -> Shape:
+def _chunk(chunk: str, quotes: str) -> Chunk:
     if chunk.isalpha():
-        return Shape(0, len(chunk), plain(chunk), 0, 0, len(chunk), 0, False)
+        return Chunk(0, len(chunk), plain(chunk), 0, 0, len(chunk), 0, False)
     core = _CORE.search(chunk)
     start, end = core.span() if core else (0, len(chunk))
     edges = chunk[:start] + chunk[end:] if core else chunk
-    return Shape(
+    return Chunk(
         start,
         end,
         plain(chunk[start:end]),
@@ -124,8 +124,8 @@ class Tokens:
         bounds = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
         chunk_start, chunk_end = bounds[:-1:2], bounds[1::2]
         chunks, chunk = numbered(parts[1::2])
-        described = map(_shape, chunks, repeat(_quotation_marks(text)))
-        shapes = dict(zip(Shape._fields, zip(*described, strict=True), strict=False))
+        described = map(_chunk, chunks, repeat(_quotation_marks(text)))
+        shapes = dict(zip(Chunk._fields, zip(*described, strict=True), strict=False))
         words, word = alphabetised(shapes.get("word", ()))
 
         def column(name: str) -> Array:

@@ -1,1 +1,0 @@
-"""Reading candidates among their neighbours. Start reading at `decoder.py`."""

@@ -1,0 +1,1 @@
+"""One book made ready for the engine. Start reading at `book.py`."""

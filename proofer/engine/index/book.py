@@ -1,0 +1,123 @@
+"""One book made ready for the engine: its tokens, spans, vocabulary and other readings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from proofer.document import Document
+from proofer.engine import config
+from proofer.engine.arrays import Array, group_max, group_sum
+from proofer.engine.automata.automaton import build
+from proofer.engine.index.lattice import Lattice, lattice_of
+from proofer.engine.index.readings import Witnesses
+from proofer.engine.index.vocabulary import Forms, Vocabulary
+from proofer.engine.knowledge import Knowledge
+from proofer.engine.languages import LOWER
+from proofer.engine.lm.characters import BookCharacters
+from proofer.engine.search.graph import WordGraph
+from proofer.engine.strings import pack, picked
+from proofer.engine.text.cases import Case
+from proofer.engine.text.scripts import mostly_in
+from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following, preceding
+
+
+@dataclass(frozen=True, eq=False)
+class BookIndex:
+    """A "word" here is one of the tokens' distinct plain forms."""
+
+    knowledge: Knowledge
+    tokens: Tokens
+    vocabulary: Vocabulary
+    form: Array  # by word: its row in the vocabulary
+    taught_forms: Array
+    readings: Witnesses
+    lattice: Lattice
+
+    @classmethod
+    def of(
+        cls,
+        knowledge: Knowledge,
+        documents: Sequence[Document],
+        second: Sequence[str | None] = (),
+        added: Sequence[str] = (),
+    ) -> "BookIndex":
+        tokens = Tokens.of([document.text for document in documents])
+        vocabulary = Vocabulary(knowledge, tokens, added)
+        form, taught_forms = vocabulary.add(tokens.words), vocabulary.add(list(vocabulary.taught))
+        readings = Witnesses.of(tokens, documents, second)
+        lattice = lattice_of(tokens, vocabulary, readings.second)
+        return cls(knowledge, tokens, vocabulary, form, taught_forms, readings, lattice)
+
+    @property
+    def forms(self) -> Forms:
+        return self.vocabulary.forms
+
+    @cached_property
+    def words(self) -> Forms:
+        """The vocabulary's rows for the book's own words."""
+        return self.forms[self.form]
+
+    @cached_property
+    def opening(self) -> Array:
+        """By word: how often it opens a sentence."""
+        return group_sum(self.tokens.word, self.tokens.opens_sentence, len(self.form))
+
+    @cached_property
+    def bare_marks(self) -> Array:
+        """By word: it is ordinary punctuation that stands between spaces."""
+        odd = group_max(self.tokens.word, self.tokens.oddness, len(self.form), 0) > 0
+        bare: Array = (self.words.letters + self.words.digits == 0) & ~odd
+        return bare
+
+    @cached_property
+    def first_trust(self) -> Array:
+        """By word: how likely it is to be right, before any candidate is known."""
+        words = self.words
+        wordlike = (words.letters == words.length) & (words.case != Case.IRREGULAR)
+        return np.select([words.plausible, wordlike], [1, 0.25], 0.02)
+
+    @cached_property
+    def characters(self) -> BookCharacters:
+        words = pack([word[:LONGEST_WORD] for word in self.tokens.words])
+        weights = config.OWN_WORD_WEIGHT * (self.words.letters > 0)
+        return BookCharacters(self.vocabulary.characters, words, weights)
+
+    @cached_property
+    def capitals_around(self) -> Array:
+        """By token: the share of its two neighbours that are in capitals."""
+        capitals = (self.words.case == Case.CAPITALS)[self.tokens.word].astype(np.float32)
+        share: Array = (preceding(capitals) + following(capitals)) / 2
+        return share
+
+    @cached_property
+    def non_latin_types(self) -> Array:
+        return mostly_in(self.knowledge.non_latin, self.lattice.packed)
+
+    @cached_property
+    def old_spelling(self) -> float:
+        """The share of words that the dictionaries have only in another spelling."""
+        old = self.words.old & self.words.plausible
+        return float(self.tokens.counts @ old / max(1, len(self.tokens)))
+
+    @cached_property
+    def local_share(self) -> float:
+        """The share of words best predicted by this book and the trained text."""
+        size = len(self.tokens) + self.vocabulary.taught.total()
+        return config.LOCAL_SHARE * size / (size + 3000)
+
+    def graph(self) -> WordGraph:
+        """The dictionaries, and last the words that are far commoner here than there."""
+        forms, keys = self.forms, self.vocabulary.keys
+        counts = group_sum(self.words.key, self.first_trust * self.tokens.counts, len(keys))
+        counts[forms.key[self.taught_forms]] += forms.taught[self.taught_forms]
+        share = self.local_share * counts / max(1, counts.sum())
+        costs = -np.log(share + 1e-20)[forms.key]
+        useful = (costs < forms.cost - 3) & (counts[forms.key] > 0.3)
+        useful &= (2 * forms.letters > forms.length) & (forms.length < 40)
+
+        chosen, row = np.unique(forms.key[useful], return_index=True)
+        words = picked(keys.strings, chosen)
+        own = build(words, costs[useful][row], np.full(len(words), LOWER, np.uint8))
+        return self.knowledge.graph.extended(own)

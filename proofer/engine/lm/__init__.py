@@ -1,0 +1,1 @@
+"""What text is likely: models of the letters in a word, and of the words in a sentence."""

@@ -1,0 +1,1 @@
+"""The beam walk of the dictionaries. `walk.walk` is its one way in."""
