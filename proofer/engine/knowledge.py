@@ -1,5 +1,6 @@
 """All that the engine knows before it opens a book: languages, priors and a trained model."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from proofer.engine.channel.variants import Variant, variants_of
 from proofer.engine.findings import Confusion
 from proofer.engine.languages import Language, Source, load_language, parse_codes
 from proofer.engine.languages.description import NO_DICTIONARY, UNKNOWN_LANGUAGE
+from proofer.engine.languages.scripts import SCRIPTS
 from proofer.engine.lm.corpus import Corpus
 from proofer.engine.lm.ngrams import published_pairs, table_of
 from proofer.engine.model import Model
@@ -22,7 +24,6 @@ from proofer.engine.priors import Priors, Rates
 from proofer.engine.ranker import Ranker
 from proofer.engine.search.graph import WordGraph
 from proofer.engine.strings import where_true
-from proofer.engine.text.scripts import script_of
 from proofer.progress import Progress, unwatched
 
 _SPACE_RATES = {Confusion("", " "): 2e-3, Confusion(" ", ""): 3e-4, Confusion("-", " "): 2e-4}
@@ -76,17 +77,31 @@ class Knowledge:
         )
 
     @cached_property
-    def non_latin(self) -> str:
-        """The script that OCR may confuse with Latin here."""
-        return next((script for script in self._scripts if script != "latin"), "cyrillic")
+    def non_latin(self) -> int:
+        """The script that OCR may confuse with Latin here, as its place in `SCRIPTS`."""
+        scripts = (each.script for each in self.dictionaries if each.script != "LATIN")
+        return SCRIPTS.index(next(scripts, "CYRILLIC"))
 
     @property
     def two_scripts(self) -> bool:
-        return len(self._scripts) > 1
+        return len({language.script for language in self.dictionaries}) > 1
 
     @cached_property
-    def _scripts(self) -> list[str]:
-        return list(dict.fromkeys(script_of(each.alphabet[:1]) for each in self.dictionaries))
+    def number(self) -> re.Pattern[str]:
+        """Numbers, dates, prices and ordinals: no dictionary can tell that one is wrong."""
+        endings = [
+            ending
+            for language in self.dictionaries
+            for ending in (
+                *map(re.escape, (*language.number_suffixes, *language.units)),
+                *(re.escape(joint) + r"\w{1,3}" for joint in language.number_joints),
+            )
+        ]
+        return re.compile(rf"\d+(?:[\W_]+\d+)*(?:{'|'.join(endings)})?")
+
+    @cached_property
+    def name_prefixes(self) -> set[str]:
+        return {prefix for language in self.dictionaries for prefix in language.name_prefixes}
 
     @cached_property
     def automata(self) -> list[Automaton]:

@@ -19,7 +19,7 @@ from proofer.engine.ranker import Ranker
 from proofer.errors import ProoferError
 from proofer.files import write_atomically
 
-FORMAT, VERSION = "proofer model", 1
+FORMAT, VERSION = "proofer model", 2
 _RANKER = "ranker_"
 
 

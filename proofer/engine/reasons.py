@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import Origin
-from proofer.engine.text.scripts import script_of
+from proofer.engine.languages.scripts import script_of
 from proofer.engine.text.typesetting import BREAK, plain
 
 _MOST_CONFUSIONS = 3
@@ -41,4 +41,4 @@ def _change(text: str, replacement: str, origin: int) -> str:
 
 
 def _scripts(word: str) -> set[str]:
-    return set(map(script_of, word)) - {""} or {"latin"}
+    return set(map(script_of, word)) - {""} or {"LATIN"}

@@ -79,7 +79,7 @@ def altered(model, **changes):
 
 def test_a_newer_model_is_refused(model):
     with pytest.raises(ProoferError, match="newer proofer"):
-        Model.from_bytes(altered(model, version=2))
+        Model.from_bytes(altered(model, version=3))
 
 
 def test_damaged_models_are_refused(model):
@@ -91,8 +91,8 @@ def test_damaged_models_are_refused(model):
             Model.from_bytes(data)
 
 
-def test_a_ranker_of_another_shape_gives_way_to_the_shipped_one(model):
-    odd = Model.from_bytes(altered(model, ranker_weights0=np.ones((3, 3))))
+def test_a_ranker_that_lacks_features_gives_way_to_the_shipped_one(model):
+    odd = Model.from_bytes(altered(model, ranker_features=[], ranker_weights0=np.ones((3, 3))))
     assert best_for(odd, "qzindoqz").text == "window"
 
 

@@ -75,7 +75,7 @@ def test_a_word_has_the_same_explanations_whichever_words_come_before_it():
 
 def test_joints_and_old_spellings_are_named_with_the_word():
     graph = WordGraph.of([build(["sea", "side", "music"], np.full(3, 8))])
-    variants = [*JOINTS, Variant("c", "ck", Place.END)]
+    variants = [*JOINTS, Variant("", "", Place.COMPOUND), Variant("c", "ck", Place.END)]
     moves = exact_moves(graph, FREE, Symbols("seaidmuck-"), variants, np.ones(len(variants)))
     asked = ["sea-side", "seaside", "musick", "sea-musick", "musickside", "sea-"]
     found, printed = walk(
@@ -112,4 +112,6 @@ def test_each_part_of_a_form_may_have_its_own_case():
         Case.NONE: ["", "1881", "?"],
     }
     forms = [form for forms in by_case.values() for form in forms]
-    assert cases_of(forms).tolist() == [case for case, forms in by_case.items() for _ in forms]
+    assert cases_of(forms, {"Mc"}).tolist() == [
+        case for case, forms in by_case.items() for _ in forms
+    ]

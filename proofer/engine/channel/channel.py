@@ -13,8 +13,8 @@ from proofer.engine.channel.confusions import LONGEST_SIDE
 from proofer.engine.channel.costs import Costs
 from proofer.engine.channel.symbols import Symbols
 from proofer.engine.findings import Confusion
+from proofer.engine.languages.scripts import script_numbers
 from proofer.engine.strings import code_points_of, pack, where_char
-from proofer.engine.text.scripts import in_script
 
 
 @dataclass(frozen=True)
@@ -87,10 +87,10 @@ class Channel:
         telling: Array = rules[piecewise - self.cost[rules] > least_saving]
         return telling
 
-    def crossed(self, script: str) -> "Channel":
+    def crossed(self, script: int) -> "Channel":
         """The channel once OCR has taken `script` for Latin in a word, or the reverse."""
         read, printed = (code_points_of(side)[:, 0] for side in (self.read, self.printed))
-        crosses = in_script(script, read) != in_script(script, printed)
+        crosses = (script_numbers(read) == script) != (script_numbers(printed) == script)
         crosses &= np.strings.isalnum(self.read)
         crosses &= where_char(str.isalpha, printed) & (self._lengths[1] == 1)
         totals = 5e-4 * self.noise + group_sum(printed, self.rate * crosses, 0)

@@ -10,7 +10,7 @@ from proofer.engine.arrays import Array
 from proofer.engine.languages import Language
 from proofer.engine.strings import Packed
 
-LONGEST_VARIANT = 5
+LONGEST_VARIANT = 7
 
 
 class Place(IntEnum):
@@ -30,8 +30,9 @@ class Variant(NamedTuple):
 
     @property
     def old(self) -> bool:
-        """It is a spelling, and no way of joining words or of ending one."""
-        return self not in JOINTS
+        """It is a spelling, and no joint, elision, clitic or final mark."""
+        attached = not self.modern and ("'" in self.printed or self.printed in FINAL_MARKS)
+        return self.place < Place.JOINT and not attached
 
     @property
     def usual_cost(self) -> float:
@@ -43,20 +44,19 @@ class Variant(NamedTuple):
 FINAL_MARKS = tuple(",.;:!?")  # which may be misread as a word's last letter
 JOINTS = (
     *(Variant("", joint, Place.JOINT) for joint in (" ", "-", "'", ", ", ". ", "; ", ": ", ".")),
-    *(Variant("", joint, Place.COMPOUND) for joint in ("", "s")),
-    Variant("", "'s", Place.END),
     *(Variant("", mark, Place.END) for mark in FINAL_MARKS),
 )
 
 
 def variants_of(languages: Sequence[Language]) -> list[Variant]:
-    spellings = (
-        Variant(spelling.modern, spelling.printed, Place[spelling.at.upper()])
-        for language in languages
-        for spelling in language.spellings
-        if max(len(spelling.modern), len(spelling.printed)) <= LONGEST_VARIANT
-    )
-    return list(dict.fromkeys([*JOINTS, *spellings]))
+    variants = list(JOINTS) if languages else [*JOINTS, Variant("", "", Place.COMPOUND)]
+    for language in languages:
+        variants += [Variant("", joint, Place.COMPOUND) for joint in language.compound_joints]
+        variants += [Variant("", clitic, Place.END) for clitic in language.clitics]
+        variants += [Variant("", elided, Place.START) for elided in language.elisions]
+        variants += [Variant(s.modern, s.printed, Place[s.at.upper()]) for s in language.spellings]
+    fitting = (v for v in variants if max(len(v.modern), len(v.printed)) <= LONGEST_VARIANT)
+    return list(dict.fromkeys(fitting))
 
 
 def occurrences(words: Packed, string: str, place: Place) -> Array:

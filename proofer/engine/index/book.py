@@ -15,11 +15,11 @@ from proofer.engine.index.readings import Witnesses
 from proofer.engine.index.vocabulary import Forms, Vocabulary
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import LOWER
+from proofer.engine.languages.scripts import script_numbers
 from proofer.engine.lm.characters import BookCharacters
 from proofer.engine.search.graph import WordGraph
 from proofer.engine.strings import pack, picked
 from proofer.engine.text.cases import Case
-from proofer.engine.text.scripts import mostly_in
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following, preceding
 
 
@@ -93,7 +93,10 @@ class BookIndex:
 
     @cached_property
     def non_latin_types(self) -> Array:
-        return mostly_in(self.knowledge.non_latin, self.lattice.packed)
+        reads = self.lattice.packed
+        letters = reads.count_where(script_numbers(reads.chars) == self.knowledge.non_latin)
+        mostly: Array = 2 * letters > reads.lengths
+        return mostly
 
     @cached_property
     def old_spelling(self) -> float:

@@ -14,6 +14,7 @@ from proofer.engine.channel.symbols import Symbols
 from proofer.engine.channel.variants import Place, occurrences
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import SUSPECT
+from proofer.engine.languages.scripts import script_numbers
 from proofer.engine.lm.characters import CharacterModel, commonest_letters
 from proofer.engine.lm.ngrams import endings, hashes
 from proofer.engine.search.graph import CURATED
@@ -21,8 +22,7 @@ from proofer.engine.search.moves import exact_moves
 from proofer.engine.search.walk import walk
 from proofer.engine.strings import Numbering, Packed, pack, picked, where_char, where_true
 from proofer.engine.text.cases import Case, cases_of
-from proofer.engine.text.scripts import in_script
-from proofer.engine.text.tokens import Tokens, is_number
+from proofer.engine.text.tokens import Tokens
 
 UNLISTED = 60.0  # the cost of a word that no dictionary explains
 
@@ -108,9 +108,11 @@ class Vocabulary:
         key = self.keys.numbers(list(map(str.lower, spellings)))
         if new := self.keys.strings[known:]:
             self._described = Keys.join([self._described, self._describe_keys(new)])
-        keys, case = self._described[key], cases_of(spellings)
+        keys, case = self._described[key], cases_of(spellings, self.knowledge.name_prefixes)
         number = keys.digits > 0
-        number[number] = where_true(is_number, picked(spellings, np.flatnonzero(number)))
+        number[number] = where_true(
+            self.knowledge.number.fullmatch, picked(spellings, np.flatnonzero(number))
+        )
         listed = (keys.tags & CURATED > 0) | ((keys.tags & SUSPECT == 0) & (keys.cost < 14))
         short_and_rare = (keys.length <= 2) & (keys.cost > 9.5) & (keys.taught < 3)
         whole = (listed & (keys.parts == 1)) | (keys.taught > 0)
@@ -145,7 +147,7 @@ class Vocabulary:
             length=count(packed.chars >= 0),
             letters=count(where_char(str.isalpha, packed.chars)),
             digits=count(where_char(str.isdigit, packed.chars)),
-            non_latin=count(in_script(self.knowledge.non_latin, packed.chars)),
+            non_latin=count(script_numbers(packed.chars) == self.knowledge.non_latin),
             hash=hashes(keys) * (packed.lengths > 0),
             character_cost=self.characters.cost(packed),
             cost=parsed["cost"].copy(),

@@ -1,16 +1,14 @@
 """Capitals and small letters: which pattern a form has, and how surprising that is."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from enum import IntEnum
+from itertools import takewhile
 
 import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.strings import pack, where_char
 from proofer.engine.text.tokens import preceding
-
-_PREFIXED_NAME = re.compile(r"(?:Ma?c|Fitz|De|Van|La|Le)[A-Z]")
 
 
 class Case(IntEnum):
@@ -21,7 +19,7 @@ class Case(IntEnum):
     NONE = 4
 
 
-def cases_of(forms: Sequence[str]) -> Array:
+def cases_of(forms: Sequence[str], name_prefixes: Container[str] = ()) -> Array:
     """Each part of a form may have its own case, as in `anti-Semitic`, and so may `McKay`."""
     packed = pack(forms)
     capital, small = where_char(str.isupper, packed.chars), where_char(str.islower, packed.chars)
@@ -31,7 +29,8 @@ def cases_of(forms: Sequence[str]) -> Array:
     part = np.cumsum(~inside)
     strays = packed.count_where(capital & inside & (np.bincount(part, small) > 0)[part])
     for row in np.flatnonzero(strays == 1).tolist():
-        strays[row] = _PREFIXED_NAME.match(forms[row]) is None
+        form = forms[row]
+        strays[row] = form[0] + "".join(takewhile(str.islower, form[1:])) not in name_prefixes
     capitals, smalls = packed.count_where(capital), packed.count_where(small)
     tests = {
         Case.NONE: capitals + smalls == 0,

@@ -32,8 +32,6 @@ _CHUNK = re.compile(
     rf"|(?<!-)-(?!-)|[{HYPHENS[1:]}])++)"
 )
 _CORE = re.compile(rf"[^\W_](?:.*(?:[^\W_]|[{MARKS}]))?", re.DOTALL)
-_SUFFIXES = r"st|nd|rd|th|s|d|l|te[nrms]?|to|vo|mo|lbs?|oz|ft|in|k[gm]|[cm]m|[ap]m"
-_NUMBER = re.compile(rf"\d+(?:[\W_]+\d+)*(?:{_SUFFIXES}|-[^\W\d]{{1,3}}|:\w{{1,3}})?")
 GUILLEMETS = "«»"
 _OPENING, _CLOSING = '"“„‚', '.,;:?"“”'
 _ORDINARY = frozenset(_OPENING + _CLOSING + "()[]'‘’!-*&§%$£€…‹›′″°№†‡¶")
@@ -92,11 +90,6 @@ def core(chunk: str) -> str:
 def words_of(text: str) -> str:
     """The plain words of a short text, with single spaces between and no other punctuation."""
     return " ".join(core(chunk) for chunk in _CHUNK.findall(text) if _CORE.search(chunk))
-
-
-def is_number(word: str) -> bool:
-    """Numbers, dates, prices and ordinals: no dictionary can tell that one is wrong."""
-    return word[:1].isdigit() and _NUMBER.fullmatch(word) is not None
 
 
 @dataclass(frozen=True)
