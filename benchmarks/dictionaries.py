@@ -2,7 +2,7 @@
 
     python -m benchmarks.dictionaries [compiling] [coverage] [domain] [analysers] [erzya]
 
-`analysers` needs the extras `finnish` and `russian`, and Debian's hunspell-de-de.
+`analysers` needs Debian's hunspell-de-de.
 """
 
 import os
@@ -57,7 +57,7 @@ def engine_with(language: Language) -> Engine:
 
 def without_analysers(language: Language) -> Language:
     words_only = replace(language.origins, grammar="")
-    return replace(language, origins=words_only, analyser_package="", sources=())
+    return replace(language, origins=words_only, sources=())
 
 
 def outcome(language: Language, pairs: Sequence[Pair]) -> str:
@@ -130,9 +130,9 @@ def domain() -> None:
 
 def analysers() -> None:
     print_header("Set", "Analyser", "List alone", "With the analyser")
-    for name in ("myv-rendered", "fi-natlib", "ru-mixed", "ru-civil18", "de-cis"):
+    for name in ("myv-rendered", "de-cis"):
         language = load_language(corpus.language_of(name))
-        label = language.analyser_package or "grammar"
+        label = "grammar"
         if language.code == "de" and GERMAN_HUNSPELL.exists():
             hunspell = import_dictionary(GERMAN_HUNSPELL).source
             language, label = replace(language, sources=(hunspell,)), "hunspell"

@@ -154,7 +154,7 @@ def coverage(
 @command.command()
 @click.argument("code")
 @options.inputs
-@click.option("--name", help="The language's name, such as Swedish.")
+@click.option("--name", help="The language's name, such as Hungarian.")
 @options.encoding
 def create(code: str, inputs: Sequence[Path], name: str | None, encoding: str | None) -> None:
     """Make a new language from proofread text alone."""
@@ -260,7 +260,7 @@ def _shelf(
     language: str | None, store: Path | None, texts: Sequence[str] = (), read_only: bool = False
 ) -> Iterator["Shelf"]:
     """The project's, or the user's for the language that is given or that `texts` are in."""
-    from proofer.engine.languages import detect_language, parse_codes
+    from proofer.engine.languages import UNKNOWN_LANGUAGE, detect_language, parse_codes
     from proofer.vocabulary.shelves import ProjectShelf, UserShelf
 
     if store:
@@ -273,7 +273,12 @@ def _shelf(
     elif language:
         yield UserShelf(language)
     elif sum(map(len, texts)) >= (1 if read_only else _DETECTABLE_SIZE):
-        yield UserShelf(detect_language("\n".join(texts)))
+        if (detected := detect_language("\n".join(texts))) == UNKNOWN_LANGUAGE:
+            raise ProoferError(
+                "this text is in none of proofer's languages. Give --lang, "
+                "or make a language from it with `proofer dictionary create`."
+            )
+        yield UserShelf(detected)
     else:
         raise ProoferError("which language is this for? Give --lang, or a project with --store.")
 

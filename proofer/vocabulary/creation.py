@@ -1,13 +1,13 @@
 """A new language from running text alone."""
 
 import json
-import unicodedata
 from collections import Counter
 from contextlib import suppress
 
 from proofer.engine.languages import Source, data_folder, known_codes
-from proofer.engine.languages.description import CODE, NO_DICTIONARY, user_folder
+from proofer.engine.languages.description import CODE, NO_DICTIONARY, UNKNOWN_LANGUAGE, user_folder
 from proofer.engine.languages.entries import words_in
+from proofer.engine.languages.scripts import main_script
 from proofer.engine.languages.sources import user_path
 from proofer.errors import ProoferError
 from proofer.files import write_atomically
@@ -18,8 +18,8 @@ _STRAY_SHARE = 1e-4  # letters rarer than this are taken for foreign
 
 def create_language(code: str, name: str, text: Source) -> str:
     """Write the language's folder, and return its alphabet."""
-    if not CODE.fullmatch(code) or code == NO_DICTIONARY:
-        raise ProoferError(f"{code!r} cannot be a language code. Use small letters, such as sv.")
+    if not CODE.fullmatch(code) or code in (NO_DICTIONARY, UNKNOWN_LANGUAGE):
+        raise ProoferError(f"{code!r} cannot be a language code. Use small letters, such as hu.")
     if code in known_codes():
         raise ProoferError(
             f"there is a language {code} already. Use `proofer dictionary add`, or another code."
@@ -31,10 +31,7 @@ def create_language(code: str, name: str, text: Source) -> str:
         )
     letters = Counter(filter(str.isalpha, "".join(words).lower()))
     alphabet = "".join(sorted(c for c, n in letters.items() if n > _STRAY_SHARE * letters.total()))
-    scripts: Counter[str] = Counter()
-    for letter, count in letters.items():
-        scripts[unicodedata.name(letter, "?").split()[0].lower()] += count
-    script = scripts.most_common(1)[0][0]
+    script = main_script(alphabet).lower()
     fields = {
         "name": name,
         "script": script if (data_folder() / f"{script}.toml").is_file() else "",

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from proofer.engine.languages import Source, known_codes
-from proofer.engine.languages.analysers import installed_package
 from proofer.engine.languages.description import describe, user_folder
 from proofer.engine.languages.entries import words_in
 from proofer.engine.languages.sources import LIST_KINDS, user_sources
@@ -29,8 +28,6 @@ def language_rows(code: str) -> list[Row]:
         origins.grammar.partition("/")[0]: origins.grammar,
     }
     holds = [package for package, used in packages.items() if used]
-    if package := language.analyser_package:
-        holds.append(package if installed_package(language) else f"({package} if installed)")
     kind = "quotations" if language.quoted_only else "language"
     owner = "you" if (user_folder() / code / "language.toml").is_file() else "proofer"
     own = Row(code, language.name, kind, owner, ", ".join(holds))

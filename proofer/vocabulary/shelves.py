@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from proofer.engine.languages import Language, Source, load_language, parse_codes
-from proofer.engine.languages.description import NO_DICTIONARY, describe
+from proofer.engine.languages.description import NO_DICTIONARY, UNKNOWN_LANGUAGE, describe
 from proofer.engine.languages.sources import user_path, user_sources
 from proofer.errors import ProoferError
 from proofer.files import write_atomically
@@ -90,7 +90,7 @@ class ProjectShelf(Shelf):
 
     def __init__(self, project: "Project") -> None:
         self.project = project
-        if project.language == NO_DICTIONARY:
+        if project.language in (NO_DICTIONARY, UNKNOWN_LANGUAGE):
             raise ProoferError(f"{project.store} uses no dictionary. Reopen it with --lang.")
         self.codes = parse_codes(project.language)
         self.title = project.store.name

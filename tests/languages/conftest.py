@@ -3,20 +3,21 @@ from click.testing import CliRunner
 
 from proofer.cli import main
 
-SWEDISH = """
-Det var en gång en liten fiskare som bodde vid sjön med sin hustru och sina två söner.
-Varje morgon rodde han ut på sjön och lade sina nät, och varje kväll drog han upp dem igen.
-Hustrun satt hemma i stugan och lagade näten, medan sönerna högg ved i skogen bakom gården.
-En dag fick fiskaren en stor gädda som kunde tala, och hon bad honom att släppa henne fri.
-Han gjorde som hon ville, och sedan den dagen var hans nät alltid fulla av fisk.
-Grannarna undrade mycket över hans lycka, men han berättade aldrig för någon vad som hade hänt.
-När han blev gammal fick sönerna ärva både båten och stugan, och de levde där i många år.
+NORWEGIAN = """
+Det var en gang en liten fisker som bodde ved sjøen med kona si og de to sønnene sine.
+Hver morgen rodde han ut på sjøen for å sette garn, og hver kveld dro han dem opp igjen.
+Kona satt hjemme i stua og bøtte garnene, mens sønnene hogg ved i skogen bak gården.
+En dag fikk fiskeren en stor gjedde som kunne snakke. «Jeg har ikke gjort deg noe,» sa den,
+«men du kan få alt du vil av meg, så sant du er snill og slipper meg fri fra garnet.»
+Han gjorde som den ville, og etter den dagen var garnene hans alltid fulle av fisk.
+Naboene undret seg mye over at han var så heldig, men han sa aldri et ord om det til noen.
+Da han ble gammel, fikk sønnene arve både båten og stua, og de levde der i mange år.
 """
 
 
 @pytest.fixture
-def swedish():
-    return SWEDISH
+def norwegian():
+    return NORWEGIAN
 
 
 @pytest.fixture

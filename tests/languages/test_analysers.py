@@ -98,14 +98,3 @@ def test_generated_erzya_forms_are_grammatical_and_ranked():
     without_yo = [word for word in words[::25] if "е" not in word]
     assert len(without_yo) > 500
     assert all(map(grammar.accepts, without_yo))
-
-
-@pytest.mark.parametrize(
-    ("package", "code", "word"),
-    [("pyvoikko", "fi", "kirjastoautoissammekin"), ("pymorphy3", "ru", "переписывавшимися")],
-)
-def test_optional_analysers(package, code, word):
-    pytest.importorskip(package)
-    (accepts,) = shipped_analysers(describe(code))
-    assert accepts(word)
-    assert not accepts(word[::-1])

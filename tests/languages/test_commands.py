@@ -144,26 +144,30 @@ def test_export_for_tesseract(dictionary, write, tmp_path):
     assert "--replace" in dictionary("export", "--lang", "en", "--out", out, fails=True)
 
 
-def test_a_language_from_text_alone(dictionary, write, swedish):
-    path = write("saga.txt", swedish)
-    assert "åö" in dictionary("create", "sv", path, "--name", 'Svenska "A"')
-    language = load_language("sv")
-    assert (language.name, language.sample[0]) == ('Svenska "A"', "och")
+@pytest.mark.parametrize("code", ["nb", "norsk"])
+def test_a_language_from_text_alone(dictionary, write, norwegian, code):
+    sentence = "Hun hadde ikke noe å si til meg, men etter middag ble hun med ut på sjøen igjen"
+    path = write("saga.txt", norwegian)
+    assert "dictionary create" in dictionary("add", path, fails=True)
+    assert "åø" in dictionary("create", code, path, "--name", 'Norsk "A"')
+    language = load_language(code)
+    assert (language.name, language.sample[0]) == ('Norsk "A"', "og")
     assert ("rn", "m") in language.look_alikes
-    assert detect_language("Han rodde ut på sjön med sina söner och såg en gädda") == "sv"
+    assert detect_language(sentence) == code
     assert detect_language("He rowed out on the lake with his sons") == "en"
 
-    assert "already" in dictionary("create", "sv", path, fails=True)
-    assert "cannot be" in dictionary("create", "../sv", path, fails=True)
-    assert "too few" in dictionary("create", "da", write("short.txt", "en to tre"), fails=True)
+    assert "already" in dictionary("create", code, path, fails=True)
+    for bad in ("../nb", "und", "unknown"):
+        assert "cannot be" in dictionary("create", bad, path, fails=True)
+    assert "too few" in dictionary("create", "nn", write("short.txt", "ein to tre"), fails=True)
     dictionary("remove", "saga")
-    assert detect_language("Han rodde ut") != "sv"
-    dictionary("remove", "--all", "--lang", "sv")
-    assert "sv" not in known_codes()
+    assert detect_language(sentence) != code
+    dictionary("remove", "--all", "--lang", code)
+    assert code not in known_codes()
 
 
-def test_the_engine_corrects_a_created_language(dictionary, write, swedish):
+def test_the_engine_corrects_a_created_language(dictionary, write, norwegian):
     from proofer.engine.engine import Engine
 
-    dictionary("create", "sv", write("saga.txt", swedish))
-    assert Engine("sv").suggest("fiskarcn")[0].text == "fiskaren"
+    dictionary("create", "nb", write("saga.txt", norwegian))
+    assert Engine("nb").suggest("fiskercn")[0].text == "fiskeren"

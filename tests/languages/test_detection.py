@@ -1,6 +1,7 @@
 import pytest
 
-from proofer.engine.languages import detect_language
+from proofer.engine.languages import UNKNOWN_LANGUAGE, detect_language
+from proofer.engine.languages.detection import detect
 
 BULGARIAN = "Вчера отидохме в планината и се върнахме късно вечерта, защото пътят беше затворен. "
 ENGLISH = "The keeper said that he would not open the gate before the morning had come. "
@@ -17,16 +18,55 @@ RUSSIAN = "Он долго смотрел в окно и думал о том, �
         ("Тѣ бѣха дошли въ града, за да търсятъ мѫжа си", "bg"),
         ("Wiime wuonna oliwat wiljawarat warsin wähäiset", "fi"),
         ("Мон эрян велесэ ды важодян школасо", "myv"),
+        ("Les enfans étoient fortis de la maifon, & n'avoient rien dit", "fr"),
+        ("De menschen zijn zoo groot niet als zy wel denken", "nl"),
+        ("Hvad hafva de gjort af mitt bref, frågade han äfven", "sv"),
+        ("Han havde ikke kjendt nogen, der kunde gjøre det saa godt", "da"),
+        ("Quando el rey dixo que su muger havia salido de la ciudad", "es"),
+        ("Elle não sabia aquella historia, mas ouviu-a com attenção", "pt"),
+        ("Egli avea già veduto que' principj negli studj della natura", "it"),
+        ("Historja o tem dobrem i piękném dziecku była mu znana", "pl"),
+        ("Wšickni lidé gsau swobodni a každý má swé práwo", "cs"),
+        ("Він довго дивився у вікно і думав про те, що буде завтра", "uk"),
+        ("tbe", "en"),
         ("hello world", "en"),
         ("Guten Morgen", "de"),
         ("привет", "ru"),
         ("", "en"),
-        ("καλημέρα", "en"),
         ("1234 ... !", "en"),
     ],
 )
 def test_short_noisy_and_old_texts(text, code):
     assert detect_language(text) == code
+
+
+@pytest.mark.parametrize("times", [1, 300])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Serbian", "Стари рибар је изашао из куће пре него што је сунце изашло."),
+        ("Macedonian", "Стариот рибар излезе од куќата пред да изгрее сонцето, но не се врати."),
+        ("Belarusian", "Стары рыбак выйшаў з хаты, калі яшчэ было цёмна, але ён не вярнуўся."),
+        ("Hungarian", "Az öreg halász még napkelte előtt elment a házból, és nem jött vissza."),
+        ("Catalan", "El vell pescador va sortir de casa amb els seus fills, però no va tornar."),
+        ("Norwegian", "Hun hadde ikke noe å si til meg, men etter middag ble hun med ut igjen."),
+        ("Estonian", "Vana kalur läks kodust välja juba enne päikest, aga ta ei tulnud tagasi."),
+        ("Slovak", "Starý rybár odišiel z domu ešte pred svitaním a už sa nikdy nevrátil."),
+        ("Romanian", "Bătrânul pescar a plecat de acasă înainte de răsărit și nu s-a mai întors."),
+        ("Latin", "Piscator senex ante lucem domo exiit, neque enim uxori quid ageret dixit."),
+        ("", "Mvuvi mzee aliondoka nyumbani kabla jua halijachomoza, lakini hakurudi tena kwao."),
+        ("", "Ο γέρος ψαράς έφυγε από το σπίτι πριν βγει ο ήλιος."),
+        ("", "καλημέρα"),
+        ("", "הדייג הזקן יצא מביתו לפני הזריחה"),
+        ("", "老渔夫在日出之前离开了家。"),
+    ],
+)
+def test_a_language_that_proofer_lacks_is_not_another_one(name, text, times):
+    assert detect(f"{text} " * times) == (UNKNOWN_LANGUAGE, name)
+
+
+def test_quotations_do_not_make_a_book_unknown():
+    assert detect_language((ENGLISH * 2 + "Ο γέρος ψαράς έφυγε από το σπίτι. ") * 20) == "en"
 
 
 def test_a_mixed_text_names_its_main_language_first():
@@ -48,3 +88,9 @@ def test_every_set_of_the_corpus(shared):
         mixed = {"bg-mixed": "bg+en", "ru-mixed": "ru+fr"}
         expected = mixed.get(folder.name, folder.name.split("-")[0])
         assert detect_language(text) == expected
+
+
+def test_the_worst_pages_of_the_corpus_are_not_unknown(shared):
+    for name in ("bg-icdar19", "fi-natlib", "ru-civil18"):
+        pages = (shared / "corpus" / "dev" / name).glob("*.ocr.txt")
+        assert {detect_language(path.read_text("utf-8")) for path in pages} == {name[:2]}

@@ -1,7 +1,13 @@
 """What proofer knows of each language. Start reading at `language.py`."""
 
 from proofer.engine.languages.cache import cached_arrays
-from proofer.engine.languages.description import Spelling, data_folder, known_codes, parse_codes
+from proofer.engine.languages.description import (
+    UNKNOWN_LANGUAGE,
+    Spelling,
+    data_folder,
+    known_codes,
+    parse_codes,
+)
 from proofer.engine.languages.detection import detect_language
 from proofer.engine.languages.entries import ADDED, CAPITAL, COUNTED, LOWER, SUSPECT
 from proofer.engine.languages.language import Language, load_language
@@ -13,6 +19,7 @@ __all__ = [
     "COUNTED",
     "LOWER",
     "SUSPECT",
+    "UNKNOWN_LANGUAGE",
     "Language",
     "Source",
     "Spelling",

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,18 +15,10 @@ from proofer.errors import ProoferError
 Analyser = Callable[[str], bool]
 
 
-def installed_package(description: Description) -> str:
-    """The optional package that analyses this language, if there is one and it is installed."""
-    package = description.analyser_package
-    return package if package in _PACKAGES and find_spec(package) else ""
-
-
 def shipped_analysers(description: Description) -> Iterator[Analyser]:
     if description.origins.grammar:
         grammar = load_grammar(description.origins.grammar)
         yield lambda word: grammar.accepts(word.lower())
-    if package := installed_package(description):
-        yield _PACKAGES[package]()
 
 
 def added_analyser(source: Source) -> Analyser:
@@ -93,19 +84,3 @@ def _distrusting(source: Source) -> Iterator[None]:
             f"{source.name} is not a whole {source.kind} dictionary ({error!s:.80}). "
             "Add an undamaged copy."
         ) from error
-
-
-def _voikko() -> Analyser:
-    import pyvoikko
-
-    return lambda word: bool(pyvoikko.analyse(word) or pyvoikko.analyse(word.capitalize()))
-
-
-def _pymorphy() -> Analyser:
-    import pymorphy3
-
-    analyser: Analyser = pymorphy3.MorphAnalyzer().word_is_known
-    return analyser
-
-
-_PACKAGES = {"pyvoikko": _voikko, "pymorphy3": _pymorphy}

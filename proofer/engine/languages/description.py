@@ -68,7 +68,6 @@ class Description:
     guests: tuple[str, ...]  # languages that are often quoted in it
     quoted_only: bool  # too slight a dictionary to be detected beside another language
     origins: Origins
-    analyser_package: str
 
     def modernised(self, text: str) -> str:
         """Lower-case text without the letters that only older print has. Never shown to users."""
@@ -120,50 +119,68 @@ def parse_codes(codes: str) -> tuple[str, ...]:
 
 def describe(code: str) -> Description:
     code = parse_codes(code)[0]
-    path = _description_files()[code]
+    return _read(_description_files()[code])
+
+
+def describe_all(codes: str) -> list[Description]:
+    """Of each language in `bg+en`. There are none in `NO_DICTIONARY` and `UNKNOWN_LANGUAGE`."""
+    if codes in (NO_DICTIONARY, UNKNOWN_LANGUAGE):
+        return []
+    return list(map(describe, parse_codes(codes)))
+
+
+def known_languages() -> dict[str, Description]:
+    return {code: _read(path) for code, path in _description_files().items()}
+
+
+def _read(path: Path) -> Description:
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-        spellings = table.get("spellings", {})
-        if strange := spellings.keys() - get_args(Position):
-            raise ValueError(f"there is no table spellings.{min(strange)}")
-        shared = _script_table(table.get("script", ""))
-
-        def listed(key: str) -> tuple[str, ...]:
-            return tuple(dict.fromkeys([*shared.get(key, "").split(), *table.get(key, "").split()]))
-
-        return Description(
-            code=code,
-            name=table["name"],
-            script=main_script(table["alphabet"]),
-            alphabet=table["alphabet"].lower(),
-            loan_letters=table.get("loan_letters", ""),
-            special_characters=table.get("special_characters", ""),
-            look_alikes=_look_alikes(shared, table.get("misread", {})),
-            spellings=tuple(
-                Spelling(modern, printed, at)
-                for at, rules in spellings.items()
-                for modern, printed in _pairs(rules)
-            ),
-            modern_letters=tuple(
-                (re.compile(old), modern) for old, modern in table.get("modern_letters", {}).items()
-            ),
-            compound_joints=tuple(table.get("compound_joints", [""])),
-            clitics=listed("clitics"),
-            elisions=listed("elisions"),
-            number_suffixes=listed("number_suffixes"),
-            number_joints=listed("number_joints"),
-            units=listed("units"),
-            name_prefixes=listed("name_prefixes"),
-            capitalised_nouns=table.get("capitalised_nouns", False),
-            guests=tuple(table.get("guests", ())),
-            quoted_only=table.get("quoted_only", False),
-            origins=Origins(**table.get("words", {})),
-            analyser_package=table.get("analyser", {}).get("package", ""),
-        )
+        return _parse(path.parent.name, path.read_text("utf-8-sig"))
     except KeyError as error:
         raise ProoferError(f"{path} lacks the key {error}. Add it.") from None
     except (AttributeError, OSError, TypeError, ValueError, re.error) as error:
         raise ProoferError(f"{path} cannot be used: {error}. Repair or remove it.") from None
+
+
+@cache
+def _parse(code: str, text: str) -> Description:
+    table = tomllib.loads(text)
+    spellings = table.get("spellings", {})
+    if strange := spellings.keys() - get_args(Position):
+        raise ValueError(f"there is no table spellings.{min(strange)}")
+    shared = _script_table(table.get("script", ""))
+
+    def listed(key: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*shared.get(key, "").split(), *table.get(key, "").split()]))
+
+    return Description(
+        code=code,
+        name=table["name"],
+        script=main_script(table["alphabet"]),
+        alphabet=table["alphabet"].lower(),
+        loan_letters=table.get("loan_letters", ""),
+        special_characters=table.get("special_characters", ""),
+        look_alikes=_look_alikes(shared, table.get("misread", {})),
+        spellings=tuple(
+            Spelling(modern, printed, at)
+            for at, rules in spellings.items()
+            for modern, printed in _pairs(rules)
+        ),
+        modern_letters=tuple(
+            (re.compile(old), modern) for old, modern in table.get("modern_letters", {}).items()
+        ),
+        compound_joints=tuple(table.get("compound_joints", [""])),
+        clitics=listed("clitics"),
+        elisions=listed("elisions"),
+        number_suffixes=listed("number_suffixes"),
+        number_joints=listed("number_joints"),
+        units=listed("units"),
+        name_prefixes=listed("name_prefixes"),
+        capitalised_nouns=table.get("capitalised_nouns", False),
+        guests=tuple(table.get("guests", ())),
+        quoted_only=table.get("quoted_only", False),
+        origins=Origins(**table.get("words", {})),
+    )
 
 
 def _description_files() -> dict[str, Path]:

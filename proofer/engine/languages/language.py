@@ -11,7 +11,6 @@ from proofer.engine.arrays import Array
 from proofer.engine.languages.analysers import (
     Analyser,
     added_analyser,
-    installed_package,
     shipped_analysers,
 )
 from proofer.engine.languages.cache import Arrays, as_words, cached_arrays, digest
@@ -97,7 +96,7 @@ def load_language(code: str, progress: Progress = unwatched) -> Language:
     arrays = cached_arrays(
         f"{description.code}-{version}", lambda: compile_shipped(description, progress)
     )
-    fingerprint = digest([version, repr(description), installed_package(description)])
+    fingerprint = digest([version, repr(description)])
     shipped = Language(
         **vars(description), sources=(), fingerprint=fingerprint, shipped=arrays, arrays=arrays
     )

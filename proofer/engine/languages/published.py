@@ -1,11 +1,14 @@
 """One word list from two packages: wordfreq's frequencies and simplemma's inflected forms."""
 
+import gzip
+from collections.abc import Iterator
 from itertools import repeat
+from pathlib import Path
 
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.languages.description import Description
+from proofer.engine.languages.description import Description, package_folder
 from proofer.engine.languages.entries import COUNTED, LOWER, SUSPECT, Entries
 from proofer.engine.languages.suspects import overshadowed
 from proofer.engine.strings import unpack, where_true
@@ -17,15 +20,41 @@ _UNSEEN_SHARE = 0.3  # of a lemma's frequency, for its forms that were never cou
 
 def read_frequencies(code: str, size: str) -> dict[str, float]:
     """The share of running text that each word has, commonest first, case-folded (ß is ss)."""
-    import wordfreq
-
-    path = wordfreq.available_languages(size).get(code)
-    if path is None:
-        raise ProoferError(f"wordfreq has no {size} list for {code!r}. Correct language.toml.")
     frequencies: dict[str, float] = {}
-    for centibels, words in enumerate(wordfreq.read_cBpack(path)):
-        frequencies.update(zip(words, repeat(10 ** (-centibels / 100))))
+    for share, words in _bands(code, size):
+        frequencies.update(zip(words, repeat(share)))
     return frequencies
+
+
+def common_words(code: str, most: int) -> tuple[list[str], Array]:
+    """About `most` of the commonest words that are all letters, with their costs."""
+    words: list[str] = []
+    shares: list[float] = []
+    for share, band in _bands(code, "small"):
+        words += filter(str.isalpha, band)
+        shares += repeat(share, len(words) - len(shares))
+        if len(words) >= most:
+            break
+    return words, -np.log(shares)
+
+
+def _bands(code: str, size: str) -> Iterator[tuple[float, list[str]]]:
+    """wordfreq's own reader takes longer to import than this takes to read the head of every list.
+
+    A file is a header and then a list of words for each centibel of frequency, from 0 downwards.
+    """
+    import msgpack  # type: ignore[import-untyped, unused-ignore]
+
+    sizes = ("large", "small") if size == "best" else (size,)
+    paths = [package_folder("wordfreq") / "data" / f"{each}_{code}.msgpack.gz" for each in sizes]
+    if not (path := next(filter(Path.is_file, paths), None)):
+        raise ProoferError(f"wordfreq has no {size} list for {code!r}. Correct language.toml.")
+    with gzip.open(path) as file:
+        bands = msgpack.Unpacker(file, read_size=1 << 14)
+        bands.read_array_header()
+        bands.skip()
+        for centibels, words in enumerate(bands):
+            yield 10 ** (-centibels / 100), words
 
 
 def counted_entries(description: Description, size: str) -> Entries:

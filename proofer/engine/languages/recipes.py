@@ -10,10 +10,10 @@ import numpy as np
 from proofer.engine.languages.additions import added_entries
 from proofer.engine.languages.cache import Arrays, as_array, as_words, digest
 from proofer.engine.languages.description import Description, package_folder
-from proofer.engine.languages.entries import ADDED, SAMPLE_SIZE, SUSPECT, Entries
+from proofer.engine.languages.entries import ADDED, COUNTED, SAMPLE_SIZE, SUSPECT, Entries
 from proofer.engine.languages.inflection import inflected_entries
 from proofer.engine.languages.paradigms import completed
-from proofer.engine.languages.published import counted_entries, published_entries
+from proofer.engine.languages.published import common_words, published_entries
 from proofer.engine.languages.sources import Source
 from proofer.progress import Progress
 
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from proofer.engine.automata.automaton import Automaton
 
 _RECIPE = "2"  # raise it when the same data would compile to something else
-_COMMON_WORDS = 20_000
-_DEAREST_COMMON_FORM = 12.5
+_DEAREST_COMMON_FORM = 11.5
 
 
 def automaton_in(arrays: Arrays) -> "Automaton":
@@ -81,15 +80,15 @@ def compile_added(
     return words._asdict() | {"sample": as_array(sample)}
 
 
-def common_entries(description: Description, sources: Sequence[Source]) -> Entries:
+def common_entries(description: Description, sources: Sequence[Source], most: int) -> Entries:
     """Enough words to tell the language from others, found without compiling it."""
     if description.origins.grammar:
         entries = inflected_entries(description, _DEAREST_COMMON_FORM)
     elif description.origins.frequencies:
-        entries = counted_entries(description, "small")
+        entries = Entries.of(*common_words(description.origins.frequencies, most), COUNTED)
     else:
         entries = added_entries(sources, alone=True)
-    return entries.take(np.argsort(entries.costs, kind="stable")[:_COMMON_WORDS])
+    return entries.take(np.argsort(entries.costs, kind="stable")[:most])
 
 
 @cache
