@@ -15,7 +15,6 @@ from statistics import mean
 from unittest.mock import patch
 
 import numpy as np
-from proofer.engine.candidates import proposals, variants
 
 from benchmarks.corpus import (
     CORE_SETS,
@@ -32,6 +31,7 @@ from benchmarks.corpus import (
 )
 from proofer.engine import engine as corrector
 from proofer.engine import knowledge
+from proofer.engine.candidates import proposals, variants
 from proofer.engine.decoding.decoder import Decoder
 from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair

@@ -66,24 +66,44 @@ class Outputs:
     @contextmanager
     def open(self, name: str) -> Iterator[BinaryIO]:
         """A file that appears as `name` once it is whole. Raises ProoferError if it may not."""
-        path = self.folder / name
-        real = real_path(path)
-        if not self._inputs.isdisjoint([real, *real.parents]):
-            raise ProoferError(f"writing {path} would overwrite an input. Choose another --out.")
+        path = self._allowed(name)
         with suppress(_AlreadyThereError), atomic_writer(path) as file:
             yield file
             new = _checksum(file)
-            old = None if self.force or path.is_dir() else _present(path)
+            self._require_own(path, unless=new)
             with self._lock:
-                record = self._record(path.parent)
-                if old is not None and old not in record.checksums(path.name):
-                    if old == new:
-                        raise _AlreadyThereError  # and it stays the user's
-                    raise _refusal(path, is_edited=bool(record.checksums(path.name)))
-                record.announce(path.name, new)
+                self._record(path.parent).announce(path.name, new)
         with self._lock:
             self._record(path.parent).confirm(path.name, new)
             self.written.append(name)
+
+    def check(self, name: str) -> None:
+        """Raise now what `open` would, before long work is done for it."""
+        self._require_own(self._allowed(name))
+
+    def was_written(self, path: Path) -> bool:
+        """Whether proofer wrote a file of this name, which may have been changed since."""
+        with self._lock:
+            return bool(self._record(path.parent).checksums(path.name))
+
+    def _allowed(self, name: str) -> Path:
+        real = real_path(path := self.folder / name)
+        if not self._inputs.isdisjoint([real, *real.parents]):
+            raise ProoferError(f"writing {path} would overwrite an input. Choose another --out.")
+        return path
+
+    def _require_own(self, path: Path, unless: str | None = None) -> None:
+        present = None if self.force or path.is_dir() else _present(path)
+        with self._lock:
+            known = self._record(path.parent).checksums(path.name)
+        if present is None or present in known:
+            return
+        if present == unless:
+            raise _AlreadyThereError  # and it stays the user's
+        cause = "has changed since proofer wrote it" if known else "is not known as proofer's own"
+        raise ProoferError(
+            f"{path} {cause}, and was left as it is. Write elsewhere, or replace it with --force."
+        )
 
     def _record(self, folder: Path) -> "_Record":
         if folder not in self._records:
@@ -156,10 +176,3 @@ def _present(path: Path) -> str | None:
         return "" if os.path.lexists(path) else None
     with path.open("rb") as file:
         return _checksum(file)
-
-
-def _refusal(path: Path, is_edited: bool) -> ProoferError:
-    cause = "has changed since proofer wrote it" if is_edited else "is not known as proofer's own"
-    return ProoferError(
-        f"{path} {cause}, and was left as it is. Write elsewhere, or replace it with --force."
-    )

@@ -1,5 +1,6 @@
 """Rewrite dictionaries as files: one `source<TAB>replacement` a line, every character literal."""
 
+import re
 from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
@@ -9,6 +10,12 @@ from proofer.errors import ProoferError
 from proofer.files import read_at_most, write_atomically
 
 MAX_BYTES = 64 * 2**20
+_COMMENT = re.compile(r"#+ +\w")
+_HEADING = re.compile(
+    r"\s*(source|original|ocr|old|wrong|error|find|search)\s*\t"
+    r"\s*(replacement|replace( with)?|target|new|right|correct(ion|ed)?)\s*|from\tto",
+    re.IGNORECASE,
+)
 
 
 def read_rules(path: Path) -> dict[str, str]:
@@ -21,11 +28,20 @@ def read_rules(path: Path) -> dict[str, str]:
 
 def parse_rules(text: str) -> dict[str, str]:
     rules: dict[str, str] = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        source, tab, replacement = line.partition("\t")
+    rows = [line.partition("\t") for line in text.split("\n")]
+    for number, (source, tab, replacement) in enumerate(rows, 1):
         replacement = replacement.rstrip("\t")  # a spreadsheet's empty columns
         if not (source or replacement) or (not tab and source.strip()[:1] in ("", "#")):
             continue
+        if _COMMENT.match(source) and not replacement:  # a spreadsheet has given it a tab
+            continue
+        if not rules and _HEADING.fullmatch(f"{source}\t{replacement}"):
+            continue
+        if not rules and tab and not replacement and _is_title(source, rows[number : number + 1]):
+            raise ProoferError(
+                f"line {number} looks like a title, but would delete {source[:40]!r}. "
+                "Put # and a space before a title, or move a rule further down."
+            )
         if not tab:
             raise ProoferError(f"line {number} has no tab. Write source<TAB>replacement.")
         if not source:
@@ -41,6 +57,13 @@ def parse_rules(text: str) -> dict[str, str]:
     return rules
 
 
+def _is_title(text: str, following: list[tuple[str, str, str]]) -> bool:
+    """Words that stand apart from the rules, above an empty row or the columns' headings."""
+    below = "".join(following[0]) if following else ""
+    is_apart = bool(_HEADING.fullmatch(below.rstrip("\t"))) or set(below) == {"\t"}
+    return is_apart and any(map(str.isalpha, text))
+
+
 def quoting_notice(rules: Mapping[str, str]) -> str | None:
     """A warning if a cell may have been put in quotation marks by a spreadsheet."""
     for cell in chain.from_iterable(rules.items()):
@@ -50,9 +73,13 @@ def quoting_notice(rules: Mapping[str, str]) -> str | None:
 
 
 def write_rules(path: Path, rules: Mapping[str, str]) -> None:
+    write_atomically(path, rules_text(rules).encode())
+
+
+def rules_text(rules: Mapping[str, str]) -> str:
     for source, replacement in rules.items():
         if not source or not {"\t", "\n", "\r"}.isdisjoint(source + replacement):
             raise ProoferError(
                 f"the rule for {source!r} is empty or spans a tab or a line end. Leave it out."
             )
-    write_atomically(path, "".join(f"{old}\t{new}\n" for old, new in rules.items()).encode())
+    return "".join(f"{old}\t{new}\n" for old, new in rules.items())

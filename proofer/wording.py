@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # What a terminal obeys or ends a line at, and the bytes of a file name that is not UTF-8.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -13,6 +13,14 @@ _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 file`, or `1,200 files`."""
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """`a, b and c`, or `a, b, c, d and 20 more`."""
+    names = [str(item) for item in items[:most]]
+    if len(items) > most:
+        names[-1] = f"{len(items) - most + 1:,} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def one_line(text: str) -> str:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 COMMANDS = {
     "review": "Proofread files in the terminal; the default command.",
     "demo": "Proofread a bundled sample.",
-    "correct": "Apply the corrections above the threshold, with no screen.",
+    "correct": "Make the corrections that are very likely right, with no screen.",
+    "diff": "Show the words in which two versions of a book differ.",
     "train": "Learn a model from ground truth or from projects.",
     "export": "Write a project's corrected files or its ground truth.",
     "stats": "Show a project's progress.",

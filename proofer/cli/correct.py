@@ -1,58 +1,102 @@
 """`proofer correct`."""
 
+import os
+import shlex
 from pathlib import Path
 
 import click
 
-from proofer.cli import options
-from proofer.cli.report import conclude
+from proofer.cli import options, output, report
+
+# The options that decide a book's edits, and that the screen takes too.
+_SHARED_WITH_THE_SCREEN = {
+    *("language", "model", "seconds", "encoding", "file_group", "precision", "threshold", "neural"),
+}
 
 
 @click.command("correct")
 @options.inputs
-@options.out_folder
+@click.option("--out", type=options.PATH, metavar="DIR", help="The folder to write to.")
+@options.force
 @options.language
 @options.model
-@options.second
+@options.seconds
 @options.encoding
-@click.option(
-    "--threshold",
-    type=options.Number(0, 1),
-    metavar="MERIT",
-    help="In place of the learned threshold. Higher is stricter.",
-)
+@options.file_group
+@options.precision
+@options.threshold
 @click.option("--neural", is_flag=True, help="Rescore doubtful words with a language model.")
+@click.option(
+    "--report",
+    "report_file",
+    type=options.PATH,
+    metavar="FILE",
+    help="List every change in this .csv or .html file.",
+)
+@click.option("--dry-run", is_flag=True, help="Write nothing but the report.")
+@options.as_json
 @click.option(
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Cores to use. All if absent."
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 def command(
     inputs: tuple[Path, ...],
-    out: Path,
+    out: Path | None,
+    force: bool,
     language: str | None,
     model: Path | None,
-    second: Path | None,
+    seconds: tuple[Path, ...],
     encoding: str | None,
+    file_group: str | None,
+    precision: float | None,
     threshold: float | None,
     neural: bool,
+    report_file: Path | None,
+    dry_run: bool,
+    as_json: bool,
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
-    """Apply the corrections above the threshold, with no screen.
+    """Make the corrections that are very likely right, with no screen.
 
-    Each folder is one book, and --out gets the same tree. A file that cannot be read is listed
-    and left out. After an interruption, the same command carries on where it stopped.
+    Each folder is one book, and --out gets the same tree. Whatever is left out is named. After an
+    interruption, the same command carries on where it stopped.
     """
     from proofer.collection.correcting import correct
     from proofer.collection.run import Run
-    from proofer.collection.tasks import Settings
+    from proofer.collection.settings import Settings
 
+    if not (out or dry_run or report_file):
+        raise click.UsageError("Missing option '--out'. To write no files, give --dry-run.")
+    dry = dry_run or not out
     with options.progress_bar() as progress:
         progress("Listing the files", 0)
-        run = Run(inputs, out, also_read=filter(None, [model, second]))
-        settings = Settings(language, None, encoding, neural, threshold).with_model(model)
+        also_read = [*filter(None, [model]), *seconds]
+        folder = out or Path(os.devnull)
+        run = Run(inputs, folder, also_read, force=force, file_group=file_group, dry=dry)
+        settings = Settings(language, None, encoding, neural, threshold, precision).with_model(
+            model
+        )
         try:
-            report = correct(run, settings, second, jobs, scheduler, progress)
+            done = correct(run, settings, seconds, jobs, scheduler, progress, report_file)
         except KeyboardInterrupt:
             raise click.ClickException("interrupted. Run the same command to carry on.") from None
-    conclude(report, out, "correction")
+    report.warn_of(done)
+    if as_json:
+        report.print_as_json(done)
+    elif done.books:
+        report.print_books(done)
+        report.say_written(done, None if dry else out, "correction")
+        output.say(f"To see a book's changes on the screen: {_opening(done.worst_first()[0].book)}")
+    report.exit_if_failed(done)
+
+
+def _opening(book: str) -> str:
+    context = click.get_current_context()
+    words = ["proofer", "review", book]
+    for option in context.command.params:
+        given = context.params[option.name] if option.name in _SHARED_WITH_THE_SCREEN else None
+        for value in given if isinstance(given, tuple) else [given]:
+            if value is not None and value is not False:
+                words += option.opts[:1] if value is True else [option.opts[0], str(value)]
+    return shlex.join(words)

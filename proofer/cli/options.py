@@ -32,11 +32,22 @@ language = click.option(
     "--lang",
     "language",
     metavar="CODE",
-    help="en, de, bg, ru, fi, myv, or several (bg+en). Detected if absent.",
+    help="Such as en, or several (bg+en); see `proofer dictionary list`. Detected if absent.",
 )
 model = click.option("--model", type=PATH, metavar="FILE", help="A model from `proofer train`.")
 second = click.option(
     "--second", type=PATH, metavar="DIR", help="Another OCR engine's files of the same names."
+)
+seconds = click.option(
+    "--second",
+    "seconds",
+    type=PATH,
+    metavar="DIR",
+    multiple=True,
+    help="Another OCR engine's files of the same names. May be given several times.",
+)
+file_group = click.option(
+    "--file-group", metavar="NAME", help="The METS file group to read. The richest if absent."
 )
 encoding = click.option(
     "--encoding", metavar="NAME", help="The input's encoding. Detected if absent."
@@ -53,6 +64,12 @@ precision = click.option(
     type=Number(0, 1, min_open=True),
     metavar="P",
     help="The share of automatic corrections that should be exactly right; 0.95 by default.",
+)
+threshold = click.option(
+    "--threshold",
+    type=Number(0, 1),
+    metavar="MERIT",
+    help="A fixed threshold in place of --precision. Higher is stricter.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

@@ -12,11 +12,14 @@ from proofer.wording import without_controls
 @click.command()
 @options.inputs
 @options.encoding
-def command(inputs: tuple[Path, ...], encoding: str | None) -> None:
+@options.file_group
+def command(inputs: tuple[Path, ...], encoding: str | None, file_group: str | None) -> None:
     """Print the text of files in any format, as UTF-8."""
     from proofer import formats
 
-    book = formats.read_book(inputs, encoding)
+    book = formats.read_book(inputs, encoding, file_group=file_group)
+    for notice in book.notices:
+        output.warn(notice)
     for document in book.documents:
         text = document.text
         if len(book.documents) > 1 and text and not text.endswith("\n"):

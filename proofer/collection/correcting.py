@@ -5,65 +5,90 @@ A part's result depends on nothing but its own text and the settings, so it is t
 and whenever it is worked out, and a later run can take it over.
 """
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from proofer import formats
+from proofer import formats, zips
+from proofer.collection.delivery import Delivery
 from proofer.collection.journal import Journal
 from proofer.collection.planning import Part, Planner
+from proofer.collection.report_file import ReportFile
 from proofer.collection.run import Report, Run
-from proofer.collection.tasks import CORRECTING, Outcome, Result, Settings
-from proofer.collection.workers import Cluster, Cores, Workers, core_count
-from proofer.errors import ProoferError
+from proofer.collection.settings import Settings
+from proofer.collection.tasks import CORRECTING, Outcome, Result
+from proofer.collection.workers import Cluster, Cores, Workers
+from proofer.errors import ProoferError, logged
+from proofer.processes import WorkerError, core_count
 from proofer.progress import Progress, unwatched
 
 # In bytes of input: what a book costs however short, and what repays starting a process.
 _BOOK_OVERHEAD, _WORTH_A_PROCESS = 2_000, 300_000
-_WRITES_AT_ONCE = 8  # each mostly waits for the disk
 
 
 def correct(
     run: Run,
     settings: Settings,
-    second: Path | None = None,
+    seconds: Sequence[Path] = (),
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = unwatched,
+    report_file: Path | None = None,
 ) -> Report:
     formats.decode(b"", settings.encoding)  # an unknown name is one fault, not each file's
-    if second and not second.is_dir():
-        raise ProoferError(f"{second}: no such folder. Give --second the other engine's folder.")
+    for folder in seconds:
+        if not zips.is_folder(folder):
+            raise ProoferError(
+                f"{folder}: no such folder. Give --second the other engine's folder."
+            )
+    report, settings = run.report, replace(settings, explains=bool(report_file))
     worthwhile = 1 + (run.size + _BOOK_OVERHEAD * run.book_count) // _WORTH_A_PROCESS
-    workers = Cluster(scheduler) if scheduler else Cores(min(jobs or core_count(), worthwhile))
-    with closing(workers), run.started():
-        journal = Journal(run.unfinished, run.out, settings)
-        planner = Planner(run, settings, second, journal)
-        _Dispatcher(run, settings, workers, journal, progress).work_through(planner.parts())
-    if second and not planner.seconds:
-        run.report.notices.append(f"{second} has no file named like an input, and was not used.")
-    return run.report
+    with ExitStack() as stack:
+        listing = None
+        if report_file:
+            listing = ReportFile(report_file, run.outputs.force, run.untouchable)
+            stack.callback(listing.close)
+        workers = Cluster(scheduler) if scheduler else Cores(min(jobs or core_count(), worthwhile))
+        with closing(workers), run.started():
+            journal = Journal(run, settings)
+            planner = Planner(run, settings, seconds, journal)
+            delivery = Delivery(run, listing)
+            _Dispatcher(run, settings, workers, journal, delivery, progress).work(planner.parts())
+        for folder in sorted(planner.unused_seconds):
+            report.notices.append(f"{folder} has no file named like an input, and was not used.")
+        if listing:
+            with run.attempt(listing.path):
+                listing.write(report.worst_first(), [*sorted(report.failures), *report.notices])
+    return report
 
 
 class _Dispatcher:
-    """Keeps the workers busy, and writes what they send back."""
+    """Keeps the workers busy, and hands on what they send back."""
 
     def __init__(
-        self, run: Run, settings: Settings, workers: Workers, journal: Journal, progress: Progress
+        self,
+        run: Run,
+        settings: Settings,
+        workers: Workers,
+        journal: Journal,
+        delivery: Delivery,
+        progress: Progress,
     ) -> None:
-        self.run, self.workers, self.journal, self.progress = run, workers, journal, progress
+        self.run, self.workers, self.journal = run, workers, journal
+        self.delivery, self.progress = delivery, progress
         self.running: dict[Future[Outcome], Part] = {}
         self.done = self.shown = 0.0
         self.fingerprint = cache(lambda language: settings.engine(language, progress).fingerprint)
 
-    def work_through(self, planned: Iterator[Part]) -> None:
+    def work(self, planned: Iterator[Part]) -> None:
         self._show(CORRECTING)
         for part in planned:
             result = self.journal.recall(part.entry)
             if result and self._is_current(result):
-                self._account(part, result, recalled=True)
+                self._deliver(part, result, None)
                 continue
             self.running[self.workers.submit(part.task, partial(self._watch, part))] = part
             self._collect(until=lambda: len(self.running) <= self.workers.capacity())
@@ -86,49 +111,27 @@ class _Dispatcher:
             result, contents = future.result()
         except ProoferError:
             raise  # a task lists its files' faults, so this one lies in the settings
-        except ImportError as error:
-            raise ProoferError(f"a worker lacks {error.name}. Install proofer there.") from None
         except CancelledError:
             raise ProoferError("the scheduler dropped a task. Run this again to resume.") from None
         except Exception as error:
-            cause = f"{type(error).__name__}: {str(error)[:200]}"
-            for path in part.paths.values():
-                self.run.report.failures.append(f"{path}: correction failed ({cause}). Try again.")
+            if isinstance(error, ImportError) and isinstance(self.workers, Cluster):
+                raise ProoferError(f"a worker lacks {error.name}. Install proofer there.") from None
+            cause = error if isinstance(error, WorkerError) else logged(error)
+            paths = part.paths.values()
+            self.run.report.failures += [f"{path}: correction failed: {cause}" for path in paths]
             return
         if not self._is_current(result):
             raise ProoferError(
                 "a worker has another version of proofer, or other dictionaries. Make them alike."
             )
         self.journal.record(part.entry, result)
-        written = self._write(part, result, contents)
-        self._account(part, result._replace(checksums=written), recalled=False)
+        self._deliver(part, result, contents)
 
-    def _write(
-        self, part: Part, result: Result, contents: dict[str, bytes]
-    ) -> dict[str, dict[str, str]]:
-        """The checksums of those files that could be written."""
-
-        def write(name: str) -> None:
-            for output in result.checksums[name]:
-                self.run.write(part.paths[name], output, [contents[output]])
-
-        written, writers = {}, ThreadPoolExecutor(_WRITES_AT_ONCE)
-        try:
-            for name, writing in [(name, writers.submit(write, name)) for name in result.checksums]:
-                with self.run.attempt():
-                    writing.result()
-                    written[name] = result.checksums[name]
-        finally:
-            writers.shutdown(cancel_futures=True)
-        return written
-
-    def _account(self, part: Part, result: Result, recalled: bool) -> None:
-        report = self.run.report
-        report.files += len(result.checksums)
-        report.edits += result.edit_count
-        report.failures += result.failures
-        report.notices += result.notices
-        part.deliver(result, recalled)
+    def _deliver(self, part: Part, result: Result, contents: dict[str, bytes] | None) -> None:
+        if part.assemble is None:
+            self.delivery.take(part, result, contents)
+        elif whole := part.assemble(result):
+            self.delivery.take(part, *whole)
         self.done += part.size
         self._show(CORRECTING)
 

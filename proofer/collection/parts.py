@@ -6,7 +6,7 @@ memory allows. A book has one part or an even number, all of about one size.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from proofer import formats
-from proofer.collection.run import size_of
 from proofer.document import Document, Line, Page, Word
+from proofer.engine.findings import Reading
 from proofer.errors import ProoferError
+from proofer.zips import size_of
 
 PART_SIZE = 800_000  # characters; about 140,000 words
 
@@ -65,19 +66,15 @@ def _estimate_sizes(sizes: dict[Path, int], encoding: str | None) -> dict[Path, 
     return {path: size * densities.get(path.suffix, _LEAST_DENSITY) for path, size in sizes.items()}
 
 
-def cut(document: Document, second: str | None) -> Iterator[tuple[int, Document, str | None]]:
-    """A long document's parts: where each begins, its text, and the second reading of that."""
+def cut(
+    document: Document, readings: Sequence[Reading]
+) -> Iterator[tuple[int, Document, list[Reading]]]:
+    """A long document's parts: where each begins, its text, and the other readings of that."""
     text, count = document.text, part_count(len(document.text))
     seams = [_seam_near(text, len(text) * n // count) for n in range(1, count)]
-    seconds: Iterable[str | None] = [None] * count
-    if second is not None:
-        from proofer.engine.text.alignment import align
-
-        links = align(text, second) if seams else []
-        passed = (bisect_left(links, seam, key=lambda link: link.start) for seam in seams)
-        others = [links[n].other_start if n < len(links) else len(second) for n in passed]
-        seconds = (second[start:end] for start, end in pairwise([0, *others, len(second)]))
-    for (start, end), other in zip(pairwise([0, *seams, len(text)]), seconds, strict=True):
+    others = [_cut_reading(text, seams, reading) for reading in readings]
+    for start, end in pairwise([0, *seams, len(text)]):
+        markup = (span for span in document.markup if span[0] < end and span[1] > start)
         part = replace(
             document,
             text=text[start:end],
@@ -85,8 +82,22 @@ def cut(document: Document, second: str | None) -> Iterator[tuple[int, Document,
             pages=_within(document.pages, start, end),
             lines=_within(document.lines, start, end),
             words=_within(document.words, start, end),
+            markup=tuple((max(low, start) - start, min(high, end) - start) for low, high in markup),
         )
-        yield start, part, other
+        yield start, part, [next(pieces) for pieces in others]
+
+
+def _cut_reading(text: str, seams: list[int], reading: Reading) -> Iterator[Reading]:
+    from proofer.engine.text.alignment import align
+
+    links = align(text, reading.text) if seams else []
+    passed = (bisect_left(links, seam, key=lambda link: link.start) for seam in seams)
+    places = [links[n].other_start if n < len(links) else len(reading.text) for n in passed]
+    del links
+    for start, end in pairwise([0, *places, len(reading.text)]):
+        yield reading._replace(
+            text=reading.text[start:end], confidence=reading.confidence[start:end]
+        )
 
 
 def _seam_near(text: str, place: int) -> int:

@@ -1,18 +1,21 @@
 """Turning a tree into tasks, reading no more of it than the next task needs."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from proofer import formats
 from proofer.collection import parts
+from proofer.collection.audit import Audit
 from proofer.collection.journal import Journal
 from proofer.collection.run import Run
-from proofer.collection.tasks import File, Result, Settings, correct_files, correct_stretch, shifted
+from proofer.collection.settings import Settings
+from proofer.collection.tasks import File, Outcome, Result, correct_files, correct_stretch, finish
 from proofer.collection.workers import Task
-from proofer.document import Document, Edit
+from proofer.document import Document
 
 # Sharing a long file out means parsing it here, which many would turn into a bottleneck. So one
 # that is less than this share of the run goes whole to a worker, which cuts it in the same way.
@@ -20,68 +23,74 @@ _LARGE_SHARE = 1 / 32
 
 
 class Part(NamedTuple):
+    book: str
+    number: int  # in the order of the run
     task: Task
     entry: Path  # in the journal
     paths: dict[str, Path]  # its files, by name
     size: float  # in bytes of input
-    deliver: Callable[[Result, bool], None]  # also told whether an earlier run did the work
+    # For a stretch of a long file: takes its result, and gives the file's once all are back.
+    assemble: Callable[[Result], Outcome | None] | None = None
 
 
 class Planner:
-    def __init__(self, run: Run, settings: Settings, second: Path | None, journal: Journal) -> None:
-        self.run, self.settings, self.second, self.journal = run, settings, second, journal
-        self.seconds = 0
+    def __init__(
+        self, run: Run, settings: Settings, seconds: Sequence[Path], journal: Journal
+    ) -> None:
+        self.run, self.settings, self.seconds, self.journal = run, settings, seconds, journal
+        self.unused_seconds = set(seconds)
+        self._numbers = count()
 
     def parts(self) -> Iterator[Part]:
-        for book in self.run.books():
-            for paths, is_long in parts.group_files(book, self.settings.encoding):
+        for listing in self.run.books():
+            book, sources = str(listing.title), {it.path: it for it in listing.sources}
+            for paths, is_long in parts.group_files(sources, self.settings.encoding):
                 files = []
                 for path in paths:
-                    with self.run.attempt():
-                        files.append(self._load(path, book[path]))
+                    with self.run.attempt(path):
+                        files.append(self._load(sources[path]))
                 if files and is_long and len(files[0].data) > _LARGE_SHARE * self.run.size:
-                    with self.run.attempt():
-                        yield from self._stretches(files[0])
+                    with self.run.attempt(paths[0]):
+                        yield from self._stretches(book, files[0])
                 elif files:
-                    yield self._whole(files)
+                    yield self._whole(book, files)
 
-    def _load(self, path: Path, name: str) -> File:
-        data = formats.load(path)
-        second = formats.read_second(Document(path, ""), name, self.second) if self.second else None
-        self.seconds += second is not None
-        return File(path, name, data, second, self.run.allows_blanks)
+    def _load(self, source: formats.Source) -> File:
+        data, readings = formats.load(source.path), []
+        for place, folder in enumerate(self.seconds):
+            page = Document(source.path, "")
+            if text := formats.read_second(page, source.name, folder, self.settings.encoding):
+                readings.append(formats.second_reading(place, text))
+                self.unused_seconds.discard(folder)
+        return File(source.path, source.name, data, readings, self.run.allows_blanks)
 
-    def _whole(self, files: list[File]) -> Part:
-        def deliver(result: Result, recalled: bool) -> None:
-            self.run.report.resumed += len(result.checksums) * recalled
-
-        ingredients = (
-            ingredient
-            for file in files
-            for ingredient in (os.fsencode(file.name), file.data, file.second or "")
-        )
+    def _whole(self, book: str, files: list[File]) -> Part:
         task = partial(correct_files, self.settings, files)
+        entry = self.journal.entry(item for file in files for item in _ingredients(file))
         paths, size = {file.name: file.path for file in files}, sum(len(f.data) for f in files)
-        return Part(task, self.journal.entry(ingredients), paths, size, deliver)
+        return Part(book, next(self._numbers), task, entry, paths, size)
 
-    def _stretches(self, file: File) -> Iterator[Part]:
-        """The parts of one long file, which is written when the last of them comes back."""
+    def _stretches(self, book: str, file: File) -> Iterator[Part]:
         document = formats.read(file.path, file.data, self.settings.encoding)
-        count = parts.part_count(len(document.text))
-        edits: list[Edit] = []
-        recalls: list[bool] = []
+        total = parts.part_count(len(document.text))
+        audit, result, returned = Audit([], []), Result(), count(1)
 
-        def deliver(offset: int, result: Result, recalled: bool) -> None:
-            edits.extend(shifted(result.edits, offset))
-            recalls.append(recalled)
-            if len(recalls) == count:
-                with self.run.attempt():
-                    self.run.write_edited(document, file.name, sorted(edits))
-                    self.run.report.resumed += all(recalls)
+        def assemble(offset: int, stretch: Result) -> Outcome | None:
+            audit.add(stretch.audit, offset)
+            result.summary.add(stretch.summary)
+            result.notices += stretch.notices
+            if next(returned) < total:
+                return None
+            return result, finish(self.settings, document, file.name, audit, result)
 
-        whole = self.journal.entry([file.data, file.second or ""]).stem
-        for offset, stretch, second in parts.cut(document, file.second):
-            task = partial(correct_stretch, self.settings, stretch, second)
+        whole = self.journal.entry(_ingredients(file)).stem
+        paths, size = {file.name: file.path}, len(file.data) / total
+        for offset, stretch, readings in parts.cut(document, file.readings):
+            task = partial(correct_stretch, self.settings, stretch, readings)
             entry = self.journal.entry([whole, f"{offset}+{len(stretch.text)}"])
-            size = len(file.data) / count
-            yield Part(task, entry, {file.name: file.path}, size, partial(deliver, offset))
+            number = next(self._numbers)
+            yield Part(book, number, task, entry, paths, size, partial(assemble, offset))
+
+
+def _ingredients(file: File) -> Iterable[str | bytes]:
+    return os.fsencode(file.name), file.data, ascii(file.readings)

@@ -1,87 +1,45 @@
 """What a worker does with a part. A task touches none of the user's files, so it runs anywhere."""
 
 import hashlib
-from copy import copy
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
-from uuid import UUID, uuid4
+from typing import NamedTuple
 
 from proofer import formats
+from proofer.collection.audit import Audit, AuditedPage, BookSummary, audits_of, pages_of
 from proofer.collection.parts import cut, part_count
-from proofer.document import Document, Edit
+from proofer.collection.settings import Settings
+from proofer.document import Document
+from proofer.engine.findings import Reading
 from proofer.errors import ProoferError
+from proofer.formats.books.reading import unread_pages
 from proofer.progress import Progress, unwatched
 
-if TYPE_CHECKING:
-    from proofer.engine.engine import Engine
-
 CORRECTING = "Correcting"
-
-_ENGINES_KEPT = 2
-_TELLING = 200  # characters; in fewer, the language is a guess
-
-
-@dataclass(frozen=True)
-class Settings:
-    language: str | None = None  # detected in each part if None
-    model: bytes | None = field(default=None, repr=False)
-    encoding: str | None = None
-    neural: bool = False
-    threshold: float | None = None
-    language_is_assumed: bool = False  # it is the model's, and the text may have another
-    # A cluster's workers outlive a run, and the user's dictionaries may change before the next.
-    run: UUID = field(default_factory=uuid4, repr=False)
-
-    def with_model(self, path: Path | None) -> "Settings":
-        """With the model in this file, and its language unless one is named."""
-        if path is None:
-            return self
-        from proofer.engine.model import Model
-
-        model = Model.load(path)
-        return replace(
-            self,
-            language=self.language or model.language,
-            model=path.read_bytes(),
-            language_is_assumed=not self.language,
-        )
-
-    def engine(self, language: str, progress: Progress = unwatched) -> "Engine":
-        """Making one takes longer than correcting a page, so a process keeps the last few."""
-        from proofer.engine.engine import Engine
-        from proofer.engine.model import Model
-
-        kept = _place_for_engine(self, language)
-        if not kept:
-            model = Model.from_bytes(self.model) if self.model else None
-            kept.append(Engine(language, model, neural=self.neural, progress=progress))
-        return copy(kept[0])
-
-
-@lru_cache(_ENGINES_KEPT)
-def _place_for_engine(settings: Settings, language: str) -> list["Engine"]:
-    return []
 
 
 class File(NamedTuple):
     path: Path
     name: str
     data: bytes
-    second: str | None
+    readings: list[Reading]
     may_be_blank: bool
 
 
-class Result(NamedTuple):
-    """What became of a part, in types that JSON keeps."""
+@dataclass
+class Result:
+    """What became of a part."""
 
-    engines: dict[str, str]  # the fingerprints of those used, by language
-    edit_count: int
-    edits: list[Edit]  # of a stretch; whole files come back written
-    checksums: dict[str, dict[str, str]]  # of the outputs, by their file's name and their own
-    failures: list[str]
-    notices: list[str]
+    engines: dict[str, str] = field(default_factory=dict)  # their fingerprints, by language
+    summary: BookSummary = field(default_factory=lambda: BookSummary(""))
+    audit: Audit = field(default_factory=lambda: Audit([], []))  # of a stretch of a long file
+    # The rest is of whole files, by their names.
+    edit_counts: dict[str, int] = field(default_factory=dict)
+    checksums: dict[str, dict[str, str]] = field(default_factory=dict)  # by the output's name
+    pages: dict[str, list[AuditedPage]] = field(default_factory=dict)  # for a report
+    failures: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
 Outcome = tuple[Result, dict[str, bytes]]
@@ -89,51 +47,57 @@ Outcome = tuple[Result, dict[str, bytes]]
 
 
 def correct_files(settings: Settings, files: list[File], progress: Progress = unwatched) -> Outcome:
-    result = Result({}, 0, [], {}, [], [])
+    result = Result()
     documents, readable = [], []
     for file in files:
         try:
-            document = formats.read(file.path, file.data, settings.encoding, file.may_be_blank)
-            documents.append(document)
+            documents.append(
+                formats.read(file.path, file.data, settings.encoding, file.may_be_blank)
+            )
             readable.append(file)
         except ProoferError as error:
             result.failures.append(str(error))
     if not readable:
         return result, {}
 
-    seconds = [file.second for file in readable]
+    readings = [file.readings for file in readable]
     if len(documents) == 1 and part_count(len(documents[0].text)) > 1:
-        found: list[list[Edit]] = [[]]
-        for offset, stretch, second in cut(documents[0], seconds[0]):
-            (edits,) = _analyse(settings, [stretch], [second], result, progress)
-            found[0] += shifted(edits, offset)
+        audits = [Audit([], [])]
+        for offset, stretch, others in cut(documents[0], readings[0]):
+            audits[0].add(_analyse(settings, [stretch], [others], result, progress)[0], offset)
     else:
-        found = _analyse(settings, documents, seconds, result, progress)
+        audits = _analyse(settings, documents, readings, result, progress)
     contents: dict[str, bytes] = {}
-    edit_count = 0
-    for file, document, edits in zip(readable, documents, found, strict=True):
-        try:
-            outputs = formats.outputs_of(document, file.name, edits)
-        except ProoferError as error:
-            result.failures.append(f"{file.path}: {error}")
-            continue
-        contents |= outputs
-        edit_count += len(edits)
-        result.checksums[file.name] = {name: checksum(data) for name, data in outputs.items()}
-        result.notices.extend(filter(None, [formats.encoding_notice(document, edits)]))
-    return result._replace(edit_count=edit_count), contents
+    for file, document, audit in zip(readable, documents, audits, strict=True):
+        contents |= finish(settings, document, file.name, audit, result)
+    return result, contents
 
 
 def correct_stretch(
-    settings: Settings, stretch: Document, second: str | None, progress: Progress = unwatched
+    settings: Settings, stretch: Document, readings: list[Reading], progress: Progress = unwatched
 ) -> Outcome:
-    result = Result({}, 0, [], {}, [], [])
-    (edits,) = _analyse(settings, [stretch], [second], result, progress)
-    return result._replace(edit_count=len(edits), edits=edits), {}
+    result = Result()
+    (result.audit,) = _analyse(settings, [stretch], [readings], result, progress)
+    return result, {}
 
 
-def shifted(edits: list[Edit], offset: int) -> list[Edit]:
-    return [Edit(start + offset, end + offset, text) for start, end, text in edits]
+def finish(
+    settings: Settings, document: Document, name: str, audit: Audit, result: Result
+) -> dict[str, bytes]:
+    """A corrected document's outputs, which are entered in `result`."""
+    edits = audit.edits()
+    try:
+        outputs = formats.outputs_of(document, name, edits)
+    except ProoferError as error:
+        result.failures.append(f"{document.path}: {error}")
+        return {}
+    result.edit_counts[name] = len(edits)
+    result.checksums[name] = {output: checksum(data) for output, data in outputs.items()}
+    result.notices += filter(None, [formats.encoding_notice(document, edits)])
+    result.notices += unread_pages(document)
+    if settings.explains:
+        result.pages[name] = list(pages_of(document, name, audit))
+    return outputs
 
 
 def checksum(data: bytes) -> str:
@@ -143,31 +107,19 @@ def checksum(data: bytes) -> str:
 def _analyse(
     settings: Settings,
     documents: list[Document],
-    seconds: list[str | None],
+    readings: Sequence[Sequence[Reading]],
     result: Result,
     progress: Progress,
-) -> list[list[Edit]]:
-    """Each document's edits. The engine that found them is noted in `result`."""
-    language = _language(settings, documents, result.notices)
+) -> list[Audit]:
+    """One for each document. The totals, and the engine that was used, are noted in `result`."""
+    language = settings.language_of(documents, result.notices)
     engine = settings.engine(language, progress)
     engine.progress = lambda _, done: progress(CORRECTING, done)
-    analysis = engine.analyse(documents, seconds).tuned(settings.threshold)
+    analysis = engine.analyse(documents, readings=readings)
+    analysis = analysis.tuned(settings.threshold, precision=settings.precision)
+    audits = audits_of(analysis, documents, settings.explains)
+    estimates = [estimate for audit in audits for estimate in audit.estimates]
+    before, left = sum(it.before for it in estimates), sum(it.left for it in estimates)
+    result.summary.add(BookSummary("", [language], analysis.word_count, 0, before, left))
     result.engines[language] = engine.fingerprint
-    return [analysis.edits(number) for number in range(len(documents))]
-
-
-def _language(settings: Settings, documents: list[Document], notices: list[str]) -> str:
-    from proofer.engine.languages import detect_language
-    from proofer.engine.languages.description import NO_DICTIONARY
-
-    given = settings.language
-    if given and (given == NO_DICTIONARY or not settings.language_is_assumed):
-        return given
-    text = "\n".join(page.text for page in documents)
-    detected = detect_language(text)
-    if given and len(text) >= _TELLING and set(given.split("+")).isdisjoint(detected.split("+")):
-        notices.append(
-            f"{documents[0].path} reads as {detected}, but was corrected as {given}, the model's "
-            f"language. If that is wrong, leave out --model or give --lang {detected}."
-        )
-    return given or detected
+    return audits

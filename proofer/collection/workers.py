@@ -1,21 +1,17 @@
 """Where tasks run: on this machine's cores, or on a Dask cluster."""
 
-import multiprocessing
-import os
-import signal
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from queue import LifoQueue
 from typing import Protocol
 
 from proofer.collection.tasks import Outcome
 from proofer.errors import ProoferError
-from proofer.progress import Progress
+from proofer.processes import WorkerDiedError, WorkerProcess
+from proofer.progress import Progress, unwatched
 
 Task = Callable[..., Outcome]
 """Can be pickled, and may be given a `progress`."""
@@ -31,17 +27,15 @@ class Workers(Protocol):
         """Abandon whatever is still running."""
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Cores:
     """This process and `count - 1` others."""
 
     def __init__(self, count: int) -> None:
-        self._processes = [_Process() for _ in range(count - 1)]
+        self._processes = [WorkerProcess() for _ in range(count - 1)]
+        for process in self._processes:
+            process.start()
         self._threads = ThreadPoolExecutor(count)
-        self._idle = LifoQueue[_Process | None]()
+        self._idle = LifoQueue[WorkerProcess | None]()
         for worker in (*self._processes, None):
             self._idle.put(worker)
         self._closed = False
@@ -59,12 +53,12 @@ class Cores:
             worker = self._idle.get()
             try:
                 if worker is None:
-                    return task(progress=watch)
-                with suppress(ChildProcessError):  # once more, in case it was killed from outside
-                    return worker.run(task)
+                    return task(watch)
+                with suppress(WorkerDiedError):  # once more, in case it was killed from outside
+                    return worker.run(task, unwatched)
                 if self._closed:
                     raise CancelledError
-                return worker.run(task)
+                return worker.run(task, unwatched)
             finally:
                 self._idle.put(worker)
 
@@ -74,51 +68,7 @@ class Cores:
         self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         for process in self._processes:
-            process.stop()
-
-
-class _Process:
-    """One worker. Unlike a pool's, its death takes no other task along, and it ends with ours."""
-
-    def __init__(self) -> None:
-        self._child: BaseProcess | None = self._start()
-
-    def _start(self) -> BaseProcess:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        child = context.Process(target=_serve, args=(far_end,), daemon=True)
-        child.start()
-        far_end.close()
-        return child
-
-    def run(self, task: Task) -> Outcome:
-        self._child = self._child or self._start()
-        try:
-            self._pipe.send(task)
-            answer: Outcome | Exception = self._pipe.recv()
-        except (EOFError, OSError):
-            self._child = None
-            raise ChildProcessError("its worker was killed, perhaps for lack of memory") from None
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
-
-    def stop(self) -> None:
-        if child := self._child:
-            child.kill()
-            child.join()
-
-
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(EOFError, OSError):
-        while True:
-            task = pipe.recv()
-            try:
-                answer = task()
-            except Exception as error:
-                answer = error
-            pipe.send(answer)
+            process.close()
 
 
 class Cluster:

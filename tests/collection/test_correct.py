@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -29,13 +30,13 @@ def analysed(monkeypatch):
         def __init__(self):
             self.faults = {}
 
-    def analyse(engine, documents, *args):
+    def analyse(engine, documents, *args, **options):
         text = "".join(document.text for document in documents)
         for sign, fault in texts.faults.items():
             if sign in text:
                 raise fault
         texts.append(text)
-        return real(engine, documents, *args)
+        return real(engine, documents, *args, **options)
 
     texts = Texts()
     monkeypatch.setattr(Engine, "analyse", analyse)
@@ -116,6 +117,8 @@ def test_bad_files_and_a_failing_part_do_not_stop_the_rest(
     listed = [line.split(": ")[1] for line in result.stderr.splitlines()]
     assert listed == [str(tree / name) for name in ("a/1.txt", "a/2.txt", "b/0.txt", "c/only.xml")]
     assert list(contents(tmp_path / "out")) == ["b/1.txt"]
+    log = result.stderr.splitlines()[0].partition(" are in ")[2]
+    assert "raise fault" in Path(log).read_text()
 
 
 def test_an_interrupted_run_resumes(correct, interrupted, analysed, page, contents, tmp_path):
@@ -143,6 +146,7 @@ def test_nothing_stale_is_taken_over(
             plant(tree, {"a/2.txt": page(7)})
         case "output":
             plant(tmp_path, {"out/a/2.txt": "tampered with"})
+            options += ["--force"]
         case "journal":
             next((tmp_path / "out" / UNFINISHED).glob("*.json")).write_text('{"engines": {"e')
         case "option":
@@ -172,7 +176,7 @@ def test_an_empty_file_is_a_blank_page_unless_it_is_all_there_is(
 def test_a_model_of_another_language_gets_a_warning(correct, tmp_path, monkeypatch):
     Model("en").save(model := tmp_path / "en.model")
     assert not correct("--model", model).stderr
-    monkeypatch.setattr("proofer.engine.languages.detect_language", lambda text: "ru")
+    monkeypatch.setattr("proofer.engine.languages.detection.detect", lambda text: ("ru", ""))
     result = correct("--model", model)
     assert "1.txt reads as ru, but was corrected as en" in result.stderr
     assert result.exit_code == 0
@@ -204,3 +208,32 @@ def test_a_bad_option_gets_one_line_and_writes_nothing(correct, tmp_path, option
     assert result.exit_code == 1
     assert cause in result.stderr and len(result.stderr.splitlines()) == 1
     assert not (tmp_path / "out").exists()
+
+
+def test_an_edited_output_is_named_and_kept_unless_forced(correct, plant, contents, tmp_path):
+    correct()
+    plant(tmp_path / "out", {"a/1.txt": "by hand"})
+    result = correct("--threshold", "1")
+    assert result.exit_code == 1 and "a/1.txt has changed" in result.stderr
+    assert "Wrote 2 files" in result.stdout and contents(tmp_path / "out")["a/1.txt"] == b"by hand"
+    assert correct("--force").exit_code == 0 and contents(tmp_path / "out")["a/1.txt"] != b"by hand"
+
+
+def test_every_second_reading_is_decoded_as_told(correct, plant, tmp_path, monkeypatch):
+    heard, real = [], Engine.analyse
+
+    def analyse(engine, documents, readings):
+        heard.extend(reading.text for page in readings for reading in page)
+        return real(engine, documents)
+
+    monkeypatch.setattr(Engine, "analyse", analyse)
+    plant(tmp_path, {"x/a/1.txt": "café".encode("cp850"), "y/a/1.txt": "thé".encode("cp850")})
+    correct("--second", tmp_path / "x", "--second", tmp_path / "y", "--encoding", "cp850")
+    assert heard == ["café", "thé"]
+
+
+def test_an_unknown_language_is_left_alone_and_the_way_on_is_told(proofer, plant, tmp_path):
+    text = "A révész hajnalban indult el, és csak késő este tért vissza a szigetről a faluba.\n" * 5
+    result = proofer("correct", plant(tmp_path / "in", {"1.txt": text}), "--out", tmp_path / "out")
+    assert "unknown" in result.stdout and "--lang" in result.stderr
+    assert (tmp_path / "out/1.txt").read_text("utf-8") == text

@@ -6,6 +6,7 @@ import pytest
 from proofer import demo, formats
 from proofer.collection import parts
 from proofer.document import Document
+from proofer.engine.findings import Reading
 
 
 @pytest.fixture(autouse=True)
@@ -38,19 +39,19 @@ def test_a_book_is_halved_evenly_and_markup_does_not_count(plant, tmp_path):
 def test_a_long_text_is_cut_between_sentences_with_its_second_reading(page):
     text = "".join(map(page, range(30)))
     second = "A title page that only this reading has\n" * 9 + text.replace("Tbe", "The")
-    stretches = list(parts.cut(Document(Path("a.txt"), text), second))
+    stretches = list(parts.cut(Document(Path("a.txt"), text), [Reading("second", "ocr", second)]))
     assert len(stretches) == 4
     assert "".join(stretch.text for _, stretch, _ in stretches) == text
-    assert "".join(other for _, _, other in stretches) == second
-    for start, stretch, other in stretches:
+    assert "".join(other.text for _, _, (other,) in stretches) == second
+    for start, stretch, (other,) in stretches:
         assert text.startswith(stretch.text, start) and stretch.text.rstrip().endswith(".")
-        assert other.endswith(stretch.text.replace("Tbe", "The"))
+        assert other.text.endswith(stretch.text.replace("Tbe", "The"))
 
 
 def test_the_words_of_a_cut_document_keep_their_text_and_confidence(monkeypatch):
     monkeypatch.setattr(parts, "PART_SIZE", 800)
     document = formats.read(demo.FOLDER / "page-1.hocr")
-    stretches = [stretch for _, stretch, _ in parts.cut(document, None)]
+    stretches = [stretch for _, stretch, _ in parts.cut(document, [])]
 
     def words(of):
         return [(of.text[word.start : word.end], word.confidence) for word in of.words]

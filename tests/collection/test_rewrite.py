@@ -9,10 +9,11 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from proofer import demo, formats
+from proofer import ProoferError, demo, formats
 from proofer.collection import rewriting
 from proofer.collection.run import Run
 from proofer.engine.automata.rewriting import Rewriter
+from proofer.rules import parse_rules
 
 
 @pytest.fixture
@@ -92,6 +93,7 @@ def test_no_input_is_ever_overwritten(rewrite, plant, contents, tmp_path, given,
 def test_a_new_folder_inside_the_input_is_not_read_back(rewrite, plant, contents, tmp_path):
     tree = plant(tmp_path / "in", {"1.txt": "tbe", "a/1.txt": "tbe"})
     assert rewrite(tree, "--out", tree / "a/fixed").exit_code == 0
+    assert rewrite(tree, "--out", tree / "a/fixed").exit_code == 0
     assert contents(tree / "a/fixed") == {"1.txt": b"the", "a/1.txt": b"the"}
 
 
@@ -113,11 +115,11 @@ def test_a_full_disk_ends_the_run_and_leaves_no_half_file(
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fsync)
-        result = rewrite(tree, "--out", out)
+        result = rewrite(tree, "--out", out, "--force")
     assert result.exit_code == 1 and "2.txt: No space left" in result.stderr
     written = {name: data for name, data in contents(out).items() if data}
     assert written == {"1.txt": b"the", "2.txt": b"earlier"}
-    assert rewrite(tree, "--out", out).exit_code == 0
+    assert rewrite(tree, "--out", out, "--force").exit_code == 0
     assert contents(out) == {"1.txt": b"the", "2.txt": b"the " * 99, "3.txt": b"the"}
 
 
@@ -166,3 +168,13 @@ def test_folders_that_cannot_be_written_or_read(plant, contents, public):
     ]
     assert contents(public / "locked") == {}
     assert contents(public / "open") == {"d/1.txt": b"the"}
+
+
+def test_no_title_or_heading_becomes_a_rule():
+    assert parse_rules("# My rules\t\nSource\tReplacement\ntbe\tthe\n#\t") == {
+        "tbe": "the",
+        "#": "",
+    }
+    for below in "\t", "Wrong\tRight":
+        with pytest.raises(ProoferError, match="line 1 looks like a title"):
+            parse_rules(f"My rules\t\n{below}\ntbe\tthe")

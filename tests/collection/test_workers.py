@@ -1,10 +1,10 @@
 """The output is the same on one core, two cores and a cluster, whoever is killed on the way."""
 
-import multiprocessing
 import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from proofer.cli import main
 from proofer.collection import correcting
 from proofer.collection.run import UNFINISHED, Run
-from proofer.collection.tasks import Settings
+from proofer.collection.settings import Settings
 
 BOOKS = 8
 
@@ -34,6 +34,11 @@ def expected(tree, contents, tmp_path_factory):
     return contents(out)
 
 
+def worker_processes():
+    alive = (it for it in psutil.Process().children() if it.status() != psutil.STATUS_ZOMBIE)
+    return [child for child in alive if "proofer.processes" in " ".join(child.cmdline())]
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 300
     while not condition():
@@ -47,7 +52,7 @@ def test_a_small_input_starts_no_process(tree, tmp_path):
         Run([tree / "0", tree / "1"], tmp_path),
         Settings(),
         jobs=2,
-        progress=lambda *_: children.extend(multiprocessing.active_children()),
+        progress=lambda *_: children.extend(worker_processes()),
     )
     assert not children
 
@@ -58,12 +63,12 @@ def test_two_cores_with_a_worker_killed(tree, expected, contents, tmp_path, monk
 
     def progress(_, done):
         shares.append(done)
-        if not killed and (children := multiprocessing.active_children()):
+        if not killed and (children := worker_processes()):
             killed.append(children[0])
             killed[0].kill()
 
     report = correcting.correct(Run([tree], tmp_path), Settings(), jobs=2, progress=progress)
-    assert killed and not report.failures and not multiprocessing.active_children()
+    assert killed and not report.failures and not worker_processes()
     assert contents(tmp_path) == expected
     assert shares[0] == 0 and shares[-1] == 1
 
@@ -107,9 +112,11 @@ def test_kill_9_leaves_whole_files_and_no_worker(proofer, tree, expected, conten
     with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         journal = tmp_path / UNFINISHED
         wait_for(lambda: process.poll() is not None or len(list(journal.glob("*.json"))) > 1)
-        assert psutil.Process(process.pid).children()
+        (worker,) = psutil.Process(process.pid).children()
         process.kill()
-        assert process.stderr.read() == b""  # ends when the last worker has let go of it
+        assert process.stderr.read() == b""
+    with suppress(psutil.NoSuchProcess):
+        wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE)
     left = {name: data for name, data in contents(tmp_path).items() if name.endswith(".txt")}
     assert left.items() < expected.items()
     assert "An earlier run had finished" in proofer("correct", tree, "--out", tmp_path).output

@@ -23,19 +23,23 @@ def test_a_folder_is_its_pages_in_natural_order(tmp_path):
 
 
 def test_a_line_counts_once_whatever_calamari_wrote_for_it(tmp_path):
-    make(tmp_path, "1.json", "1.pred.txt", "1.gt.txt", "2.pred.txt", "2.gt.txt")
+    make(tmp_path, "1.pred.txt", "1.gt.txt", "2.pred.txt", "2.gt.txt")
+    (tmp_path / "1.json").write_bytes((SAMPLES / "calamari.json").read_bytes())
     assert [path.name for path in formats.find_files([tmp_path])] == ["1.json", "2.pred.txt"]
 
 
 def test_a_tree_is_listed_by_folder_and_without_the_output(tmp_path):
     make(tmp_path, "a/1.txt", "a/2.txt", "b/1.txt", "out/1.txt")
-    folders = formats.name_folders([tmp_path], skip=tmp_path / "out")
-    assert [list(pages.values()) for pages in folders] == [["a/1.txt", "a/2.txt"], ["b/1.txt"]]
+    folders = formats.list_books([tmp_path], skip=tmp_path / "out")
+    assert [[page.name for page in book.sources] for book in folders] == [
+        ["a/1.txt", "a/2.txt"],
+        ["b/1.txt"],
+    ]
 
 
 def test_output_names_never_collide(tmp_path):
     make(tmp_path, "a/1.txt", "b/1.txt", "b/1.json", "b/2.json")
-    names = formats.name_files([tmp_path / "a", tmp_path / "b"])
+    names = formats.name_files([tmp_path / "a", *sorted((tmp_path / "b").iterdir())])
     assert list(names.values()) == ["a/1.txt", "b/1.json.txt", "b/1.txt", "b/2.txt"]
 
 

@@ -1,0 +1,1 @@
+"""From files and folders to books, and back. Start reading at `listing.py`."""
