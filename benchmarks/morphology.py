@@ -27,9 +27,9 @@ from proofer import formats
 from proofer.engine.automata.automaton import build_packed, look_up
 from proofer.engine.findings import Pair
 from proofer.engine.languages import Language, load_language
+from proofer.engine.languages.build.recipes import shipped_entries
 from proofer.engine.languages.cache import as_array, cached_arrays, digest
 from proofer.engine.languages.entries import words_in
-from proofer.engine.languages.recipes import shipped_entries
 from proofer.progress import unwatched
 from proofer.workbench.measures import measure, total
 

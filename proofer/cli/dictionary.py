@@ -12,7 +12,7 @@ from proofer.errors import ProoferError
 
 if TYPE_CHECKING:
     from proofer.engine.languages import Source
-    from proofer.vocabulary.shelves import Shelf
+    from proofer.vocabulary.storage import Dictionaries
 
 KINDS = ("words", "names", "abbreviations", "text", "hunspell", "hfstol")
 _DETECTABLE_SIZE = 200  # characters
@@ -46,8 +46,11 @@ def list_all(language: str | None, store: Path | None, as_json: bool) -> None:
     rows = []
     codes = parse_codes(language) if language else known_codes()
     if store:
-        with _shelf(language, store, read_only=True) as shelf:
-            codes, rows = shelf.codes, added_rows(shelf.codes[0], shelf.sources(), shelf.title)
+        with _dictionaries(language, store, read_only=True) as dictionaries:
+            codes, rows = (
+                dictionaries.codes,
+                added_rows(dictionaries.codes[0], dictionaries.sources(), dictionaries.title),
+            )
     rows = [row for code in codes for row in language_rows(code)] + rows
     if as_json:
         output.print_json([row._asdict() for row in rows])
@@ -81,12 +84,14 @@ def add(
     imported = [import_dictionary(path, kind, name, encoding) for path in files]
     sources = [each.source for each in imported]
     texts = [source.data.decode() for source in sources if source.kind in ("text", "words")]
-    with _shelf(language, store, texts if len(texts) == len(sources) else ()) as shelf:
-        shelf.add(sources, replace)
+    with _dictionaries(
+        language, store, texts if len(texts) == len(sources) else ()
+    ) as dictionaries:
+        dictionaries.add(sources, replace)
         for source, skipped in imported:
-            _announce(source, shelf)
+            _announce(source, dictionaries)
             if skipped:
-                output.warn(f"Headings and lines with no word, left out: {skipped:,}.")
+                output.warn(f"Headings, totals and lines with no word, left out: {skipped:,}.")
 
 
 @command.command()
@@ -105,12 +110,12 @@ def remove(
         raise ProoferError("say what to remove. Give names from `dictionary list`, or --all.")
     if names and not (language or store):
         language = language_holding(names[0])
-    with _shelf(language, store) as shelf:
-        names = names or [source.name for source in shelf.sources()]
-        shelf.remove(names)
-        output.say(f"Removed {', '.join(names) or 'nothing'} from {shelf.title}.")
-        if everything and not store and delete_language(shelf.codes[0]):
-            output.say(f"Removed your description of {shelf.title}.")
+    with _dictionaries(language, store) as dictionaries:
+        names = names or [source.name for source in dictionaries.sources()]
+        dictionaries.remove(names)
+        output.say(f"Removed {', '.join(names) or 'nothing'} from {dictionaries.title}.")
+        if everything and not store and delete_language(dictionaries.codes[0]):
+            output.say(f"Removed your description of {dictionaries.title}.")
 
 
 @command.command()
@@ -134,8 +139,11 @@ def coverage(
     if not inputs and not store:
         raise ProoferError("there is no text to measure. Name files, or a project with --store.")
     texts = _texts(inputs, encoding)
-    with _shelf(language, store, texts, read_only=True) as shelf, options.progress_bar() as bar:
-        found = measure_coverage(shelf.languages(bar), texts or shelf.texts())
+    with (
+        _dictionaries(language, store, texts, read_only=True) as dictionaries,
+        options.progress_bar() as bar,
+    ):
+        found = measure_coverage(dictionaries.languages(bar), texts or dictionaries.texts())
     found = found._replace(unknown=found.unknown[:unknown])
     if as_json:
         shares = [share._asdict() for share in found.shares]
@@ -191,8 +199,11 @@ def export(language: str | None, store: Path | None, out: Path, limit: int, repl
     formats.check_output(out, [store] if store else [])
     if out.exists() and not replace:
         raise ProoferError(f"{out} exists. Choose another --out, or give --replace.")
-    with _shelf(language, store, read_only=True) as shelf, options.progress_bar() as bar:
-        words = tesseract_words(shelf.languages(bar), limit)
+    with (
+        _dictionaries(language, store, read_only=True) as dictionaries,
+        options.progress_bar() as bar,
+    ):
+        words = tesseract_words(dictionaries.languages(bar), limit)
     write_atomically(out, "".join(f"{word}\n" for word in words).encode())
     output.say(f"Wrote {len(words):,} words to {out}.")
 
@@ -236,12 +247,12 @@ def crawl(
     name = importing.checked_name(name or importing.name_from(fetching.site_of(starts[0])))
     limits = crawling.Limits(pages, round(megabytes * 2**20), seconds, delay)
     texts = _texts(like, None)
-    with _shelf(language, store, texts) as shelf:
+    with _dictionaries(language, store, texts) as dictionaries:
         if not replace:
-            shelf.check_free(name)
+            dictionaries.check_free(name)
         with options.progress_bar() as bar:
-            main = shelf.languages(bar)[0]
-            harvest = crawling.crawl(starts, main, texts or shelf.texts(), limits, bar)
+            main = dictionaries.languages(bar)[0]
+            harvest = crawling.crawl(starts, main, texts or dictionaries.texts(), limits, bar)
         skips = [f"{url}: {reason}" for url, reason in harvest.skipped.items()]
         if not harvest.pages:
             cause = skips[0] if skips else f"the limit on {harvest.limit} was reached"
@@ -251,17 +262,17 @@ def crawl(
         ending = f" Stopped at the limit on {harvest.limit}." if harvest.limit else ""
         output.say(f"Pages used: {len(harvest.pages):,}. Skipped: {len(skips):,}.{ending}")
         source = importing.text_source(name, harvest.paragraphs, urls[0])
-        shelf.add([source], replace)
-        _announce(source, shelf)
+        dictionaries.add([source], replace)
+        _announce(source, dictionaries)
 
 
 @contextmanager
-def _shelf(
+def _dictionaries(
     language: str | None, store: Path | None, texts: Sequence[str] = (), read_only: bool = False
-) -> Iterator["Shelf"]:
+) -> Iterator["Dictionaries"]:
     """The project's, or the user's for the language that is given or that `texts` are in."""
     from proofer.engine.languages import UNKNOWN_LANGUAGE, detect_language, parse_codes
-    from proofer.vocabulary.shelves import ProjectShelf, UserShelf
+    from proofer.vocabulary.storage import ProjectDictionaries, UserDictionaries
 
     if store:
         from proofer.project import open_project
@@ -269,16 +280,16 @@ def _shelf(
         with open_project(store=store, read_only=read_only) as project:
             if language and parse_codes(language)[0] != project.language.partition("+")[0]:
                 raise ProoferError(f"{store} is in {project.language}. Leave out --lang.")
-            yield ProjectShelf(project)
+            yield ProjectDictionaries(project)
     elif language:
-        yield UserShelf(language)
+        yield UserDictionaries(language)
     elif sum(map(len, texts)) >= (1 if read_only else _DETECTABLE_SIZE):
         if (detected := detect_language("\n".join(texts))) == UNKNOWN_LANGUAGE:
             raise ProoferError(
                 "this text is in none of proofer's languages. Give --lang, "
                 "or make a language from it with `proofer dictionary create`."
             )
-        yield UserShelf(detected)
+        yield UserDictionaries(detected)
     else:
         raise ProoferError("which language is this for? Give --lang, or a project with --store.")
 
@@ -294,7 +305,7 @@ def _texts(inputs: Sequence[Path], encoding: str | None) -> list[str]:
     return [document.text for document in book.documents]
 
 
-def _announce(source: "Source", shelf: "Shelf") -> None:
+def _announce(source: "Source", dictionaries: "Dictionaries") -> None:
     from proofer.vocabulary.listing import size_of
 
-    output.say(f"Added {source.name} ({source.kind}, {size_of(source)}) to {shelf.title}.")
+    output.say(f"Added {source.name} ({source.kind}, {size_of(source)}) to {dictionaries.title}.")

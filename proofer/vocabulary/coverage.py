@@ -9,9 +9,9 @@ import numpy as np
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import Automaton, build_packed, look_up
 from proofer.engine.languages import SUSPECT, Language
-from proofer.engine.languages.additions import added_entries
+from proofer.engine.languages.build.additions import added_entries
+from proofer.engine.languages.build.recipes import automaton_in
 from proofer.engine.languages.entries import words_in
-from proofer.engine.languages.recipes import automaton_in
 from proofer.errors import ProoferError
 
 

@@ -5,8 +5,8 @@ from itertools import chain, islice
 
 from proofer.engine.automata.automaton import completions, look_up
 from proofer.engine.languages import CAPITAL, LOWER, Language
-from proofer.engine.languages.additions import written_words
-from proofer.engine.languages.recipes import automaton_in
+from proofer.engine.languages.build.additions import written_words
+from proofer.engine.languages.build.recipes import automaton_in
 
 _BATCH = 1000
 

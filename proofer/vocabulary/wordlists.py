@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, takewhile
+from math import isclose
 from typing import NamedTuple
 
 from proofer.engine.languages.entries import words_in
@@ -13,11 +14,12 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([ ,.'\u00a0\u202f])\d{3}(?:\1\d{3})*")
 _NUMBER = re.compile(r"\d{1,18}(?:[.,]\d{1,30})?(?:[eE][-+]?\d\d?)?")
 _SPACED_COUNT = re.compile(r"^(\d\S*)\s+|\s+(\d\S*)$")
 _SAMPLED_LINES = 1000
+_FEWEST_SUMMED = 3
 
 
 class WordList(NamedTuple):
     data: bytes  # as `Source` holds it
-    skipped: int  # headings, and lines with no word on them
+    skipped: int  # headings, totals, and lines with no word on them
 
 
 class _Row(NamedTuple):
@@ -35,6 +37,8 @@ def is_word_list(text: str) -> bool:
 def parse_word_list(text: str) -> WordList:
     every_row = list(_rows(_lines(text)))
     rows = [row for row in every_row if row.entries]
+    if rows and _is_total(rows[-1], rows[:-1]):
+        rows.pop()
     counted = 2 * sum(row.number > 0 for row in rows) >= len(rows)
     if counted:
         # Above the first count, a row of several texts is a header, and all before it a title.
@@ -50,6 +54,14 @@ def parse_word_list(text: str) -> WordList:
             counts[word] += round(row.number / unit)
     lines = (f"{word}\t{count}\n" if count else f"{word}\n" for word, count in counts.items())
     return WordList("".join(lines).encode(), len(every_row) - len(rows))
+
+
+def _is_total(last: _Row, rows: list[_Row]) -> bool:
+    """Whatever it is called, a spreadsheet's last row may sum the counts or count the words."""
+    numbers = [row.number for row in rows if row.number]
+    if numbers:
+        return len(numbers) >= _FEWEST_SUMMED and isclose(last.number, sum(numbers), rel_tol=1e-3)
+    return last.number >= _FEWEST_SUMMED and len(rows) - last.number in (0, 1)  # 1 for a header
 
 
 def _lines(text: str) -> list[str]:

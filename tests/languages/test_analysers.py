@@ -5,9 +5,9 @@ import pytest
 from proofer.engine.automata.automaton import look_up
 from proofer.engine.languages import load_language
 from proofer.engine.languages.analysers import shipped_analysers
+from proofer.engine.languages.build.inflection import inflected_entries
 from proofer.engine.languages.description import describe
 from proofer.engine.languages.grammar import load_grammar
-from proofer.engine.languages.inflection import inflected_entries
 from proofer.engine.strings import unpack
 
 AFFIXES = """SET ISO8859-1

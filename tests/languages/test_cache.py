@@ -47,6 +47,7 @@ def test_arrays_are_built_once():
 
 
 def test_writing_to_the_arrays_leaves_the_cache_alone():
+    builds_needed()
     cached_arrays("test-1", lambda: ARRAYS)["grid"][:] = 0
     assert builds_needed() == 0
 
@@ -54,14 +55,14 @@ def test_writing_to_the_arrays_leaves_the_cache_alone():
 @pytest.mark.parametrize("size", [0, 3, 20, 200, -1])
 def test_a_truncated_cache_is_rebuilt(cache, size):
     builds_needed()
-    path = cache / "test-1.arrays"
+    path = cache / "test-1.npz"
     path.write_bytes(path.read_bytes()[:size])
     assert [builds_needed(), builds_needed()] == [1, 0]
 
 
 def test_a_flipped_bit_is_noticed(cache):
     builds_needed()
-    path = cache / "test-1.arrays"
+    path = cache / "test-1.npz"
     data = bytearray(path.read_bytes())
     data[2000] ^= 1
     path.write_bytes(data)
@@ -92,7 +93,7 @@ def test_old_versions_are_dropped_but_other_entries_stay(cache):
     builds_needed("test-other-1")
     for version in range(12):
         builds_needed(f"test-{version}")
-    assert len(list(cache.glob("*.arrays"))) == 9
+    assert len(list(cache.glob("*.npz"))) == 9
     assert builds_needed("test-other-1") == 0
 
 

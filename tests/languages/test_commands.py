@@ -37,6 +37,23 @@ def test_counted_lists_as_people_save_them(text):
     assert parse_word_list(text).data.decode() == "garefowl\t1200\nMühle\t3\n"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,count\nauk,1200\nsmew,3\nskua,7\nTotal,1210\n",
+        "auk;0,5\nsmew;0,3333\nskua;0,1666\n;\nИтого;1\n",
+        "auk\nsmew\nskua\nWords in all: 3\n",
+    ],
+)
+def test_a_total_is_not_a_word(text):
+    lines = parse_word_list(text).data.decode().splitlines()
+    assert [line.split("\t")[0] for line in lines] == ["auk", "smew", "skua"]
+
+
+def test_the_word_total_is_a_word():
+    assert parse_word_list("auk 9\nsmew 8\nskua 7\ntotal 6").data.endswith(b"total\t6\n")
+
+
 def test_relative_frequencies_keep_their_proportions():
     assert parse_word_list("auk 0,02\nsmew 1e-4").data == b"auk\t200\nsmew\t1\n"
 

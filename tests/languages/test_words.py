@@ -22,14 +22,13 @@ from proofer.engine.languages import (
     load_language,
     parse_codes,
 )
+from proofer.engine.languages.build.forms import read_forms
+from proofer.engine.languages.build.paradigms import completed
+from proofer.engine.languages.build.published import published_entries
+from proofer.engine.languages.build.suspects import overshadowed
+from proofer.engine.languages.build.union import union
 from proofer.engine.languages.description import describe, user_folder
 from proofer.engine.languages.entries import Entries, keyed
-from proofer.engine.languages.forms import read_forms
-from proofer.engine.languages.paradigms import completed
-from proofer.engine.languages.published import published_entries
-from proofer.engine.languages.suspects import overshadowed
-from proofer.engine.languages.union import union
-from proofer.engine.strings import unpack
 from proofer.errors import ProoferError
 from proofer.progress import unwatched
 
@@ -42,7 +41,7 @@ def entry(language, word):
 
 
 def table(entries):
-    words = unpack(entries.words)
+    words = entries.strings()
     return dict(zip(words, zip(entries.costs, entries.tags, strict=True), strict=True))
 
 
@@ -83,14 +82,14 @@ def test_forms_are_read_as_simplemma_reads_them(code):
     is_word = re.compile(f"(?![-'])[-'{letters}]+(?<![-'])").fullmatch
     expected = [word for word in lemma_of if is_word(keyed(word)) and len(word) < 128]
     forms = read_forms(code, letters)
-    assert unpack(forms.words) == list(map(keyed, expected))
+    assert Entries(*forms).strings() == list(map(keyed, expected))
     assert forms.tags.tolist() == [LOWER if word.islower() else CAPITAL for word in expected]
     lemmas, numbers = list(map(lemma_of.get, expected)), forms.lemmas.tolist()
     assert len(set(zip(lemmas, numbers, strict=True))) == len(set(lemmas)) == len(set(numbers))
 
 
 def test_sharp_s_takes_the_frequency_of_double_s():
-    from proofer.engine.languages.forms import folded_hashes
+    from proofer.engine.languages.build.forms import folded_hashes
     from proofer.engine.strings import pack
 
     sharp, double, single = folded_hashes(pack(["straße", "strasse", "strase"]))

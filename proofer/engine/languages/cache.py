@@ -1,26 +1,19 @@
-"""Arrays that are slow to make, kept in the user's cache and memory-mapped from there.
-
-A file is a checksum, a line of JSON that lists the arrays, and their bytes.
-"""
+"""Arrays that are slow to make, kept in the user's cache."""
 
 import hashlib
-import json
-import mmap
-import zlib
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
 
+from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.arrays import Array
 from proofer.files import atomic_writer
 from proofer.places import cache_folder
 
 Arrays = dict[str, Array]
 
-_ALIGNMENT = 64
-_CHECKSUM_SIZE = 4
 _VERSIONS_KEPT = 8
 
 
@@ -30,7 +23,7 @@ def cached_arrays(name: str, build: Callable[[], Arrays]) -> Arrays:
     A name ends in `-version`, and only the latest few versions are kept. Where the cache cannot
     be written, the arrays are built anew for each run.
     """
-    path = cache_folder() / f"{name}.arrays"
+    path = cache_folder() / f"{name}.npz"
     if (arrays := _read(path)) is not None:
         return arrays
 
@@ -45,9 +38,10 @@ def cached_arrays(name: str, build: Callable[[], Arrays]) -> Arrays:
             return arrays
         arrays = build()
         with suppress(OSError):
-            _write(path, arrays)
+            with atomic_writer(path) as file:
+                write_archive(file, arrays, compress=False)
             _prune(path.parent, family)
-        return _read(path) or arrays
+        return arrays
 
 
 def digest(parts: Iterable[str | bytes]) -> str:
@@ -66,40 +60,15 @@ def as_words(array: Array) -> list[str]:
     return array.tobytes().decode().splitlines()
 
 
-def _write(path: Path, arrays: Arrays) -> None:
-    contents = [[name, array.dtype.str, array.shape] for name, array in arrays.items()]
-    body = bytearray(json.dumps(contents).encode() + b"\n")
-    for array in arrays.values():
-        body += bytes(-(_CHECKSUM_SIZE + len(body)) % _ALIGNMENT) + array.tobytes()
-    with atomic_writer(path) as file:
-        file.write(_checksum(body))
-        file.write(body)
-
-
 def _read(path: Path) -> Arrays | None:
+    # Kernels do not check bounds, so a damaged automaton must never reach them. ZIP has checksums.
     try:
-        with path.open("rb") as file:
-            # Copy-on-write, since Numba would compile each kernel again for read-only arrays.
-            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        return read_archive(path.read_bytes())
     except (OSError, ValueError):
         return None
-    # Kernels do not check bounds, so a damaged automaton must never reach them.
-    position = data.find(b"\n", _CHECKSUM_SIZE) + 1
-    if not position or data[:_CHECKSUM_SIZE] != _checksum(memoryview(data)[_CHECKSUM_SIZE:]):
-        return None
-    arrays = {}
-    for name, dtype, shape in json.loads(data[_CHECKSUM_SIZE:position]):
-        position += -position % _ALIGNMENT
-        arrays[name] = np.frombuffer(data, dtype, int(np.prod(shape)), position).reshape(shape)
-        position += arrays[name].nbytes
-    return arrays
-
-
-def _checksum(data: bytearray | memoryview) -> bytes:
-    return zlib.crc32(data).to_bytes(_CHECKSUM_SIZE)
 
 
 def _prune(folder: Path, family: str) -> None:
-    versions = [path for path in folder.glob("*.arrays") if path.stem.rpartition("-")[0] == family]
+    versions = [path for path in folder.glob("*.npz") if path.stem.rpartition("-")[0] == family]
     for path in sorted(versions, key=lambda path: path.stat().st_mtime)[:-_VERSIONS_KEPT]:
         path.unlink()

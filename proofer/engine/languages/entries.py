@@ -8,7 +8,8 @@ import numpy as np
 
 from proofer.engine.arrays import Array
 from proofer.engine.strings import Packed, pack, unpack
-from proofer.engine.text.typesetting import LETTER, plain
+from proofer.engine.text.tokens import LONGEST_WORD, WORD
+from proofer.engine.text.typesetting import plain
 
 LOWER = 1  # a curated list has the word in lower case
 CAPITAL = 2  # a curated list has it capitalised or in capitals
@@ -18,8 +19,8 @@ ADDED = 16  # the user's
 
 SAMPLE_SIZE = 50_000
 
-_LONGEST_WORD = 64
-WORD = re.compile(rf"(?<!\w){LETTER}++(?:['-]{LETTER}++)*+(?!\w)")
+ENTRY = re.compile(rf"(?<!\w)(?>{WORD.pattern})(?:['-](?>{WORD.pattern}))*+(?!\w)")
+"""What a dictionary can hold: words in plain form, joined by hyphens or apostrophes."""
 
 
 class Entries(NamedTuple):
@@ -35,13 +36,19 @@ class Entries(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Entries"]) -> "Entries":
-        parts = [cls.of([], np.zeros(0), 0), *parts]
-
+        parts = parts or [cls.of([], np.zeros(0), 0)]
         return cls(
             Packed.join([part.words for part in parts]),
             np.concatenate([part.costs for part in parts]),
             np.concatenate([part.tags for part in parts]),
         )
+
+    def with_letters_as(self, dtype: type[np.unsignedinteger]) -> "Entries":
+        """Millions of forms take 100 MB less while their letters are held in 16 bits."""
+        return self._replace(words=self.words._replace(chars=self.words.chars.astype(dtype)))
+
+    def strings(self) -> list[str]:
+        return unpack(self.with_letters_as(np.uint32).words)
 
     def take(self, rows: Array) -> "Entries":
         return Entries(self.words.take(rows), self.costs[rows], self.tags[rows])
@@ -60,7 +67,7 @@ class Entries(NamedTuple):
         """The commonest words that a curated list or the user vouches for."""
         clean = np.flatnonzero(self.tags & (LOWER | CAPITAL | ADDED))
         commonest = clean[np.argsort(self.costs[clean], kind="stable")[:SAMPLE_SIZE]]
-        return list(dict.fromkeys(unpack(self.take(commonest).words)))
+        return list(dict.fromkeys(self.take(commonest).strings()))
 
 
 def keyed(text: str) -> str:
@@ -70,4 +77,4 @@ def keyed(text: str) -> str:
 
 def words_in(text: str) -> list[str]:
     """The words of running text, made whole where a line broke them."""
-    return [word for word in WORD.findall(plain(text)) if len(word) <= _LONGEST_WORD]
+    return [word for word in ENTRY.findall(plain(text)) if len(word) <= LONGEST_WORD]

@@ -13,23 +13,23 @@ from proofer.engine.languages.analysers import (
     added_analyser,
     shipped_analysers,
 )
-from proofer.engine.languages.cache import Arrays, as_words, cached_arrays, digest
-from proofer.engine.languages.description import Description, describe
-from proofer.engine.languages.entries import keyed
-from proofer.engine.languages.recipes import (
+from proofer.engine.languages.build.recipes import (
     automaton_in,
     compile_added,
     compile_shipped,
     version_of,
 )
+from proofer.engine.languages.cache import Arrays, as_words, cached_arrays, digest
+from proofer.engine.languages.description import Description, describe
+from proofer.engine.languages.entries import keyed
 from proofer.engine.languages.sources import ANALYSER_KINDS, Source, user_sources
+from proofer.engine.text.tokens import LONGEST_WORD
 from proofer.progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from proofer.engine.automata.automaton import Automaton
 
 _VERDICTS_KEPT = 200_000
-_LONGEST_ANALYSED = 48  # the time that analysers take can grow steeply with a word's length
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,8 @@ class Language(Description):
         def verdict(word: str) -> bool:
             key = keyed(word)
             spellings = dict.fromkeys([self.modernised(key), key])
-            return 0 < len(key) <= _LONGEST_ANALYSED and any(
+            # The time that analysers take can grow steeply with a word's length.
+            return 0 < len(key) <= LONGEST_WORD and any(
                 analyser(spelling) for spelling in spellings for analyser in self._analysers
             )
 
@@ -90,7 +91,7 @@ class Language(Description):
 
 
 def load_language(code: str, progress: Progress = unwatched) -> Language:
-    """With all that the user added. It is compiled on first use and memory-mapped afterwards."""
+    """With all that the user added. It is compiled on first use and cached."""
     description = describe(code)
     version = version_of(description)
     arrays = cached_arrays(

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from proofer.engine.languages.build.published import common_words
 from proofer.engine.languages.description import data_folder
 from proofer.engine.languages.entries import COUNTED, Entries
-from proofer.engine.languages.published import common_words
 
 _COMMONEST_SHARE = 0.08  # Zipf's law gives the word of rank n this share of a text, over n + 2
 _KIN_SHARE = 0.3

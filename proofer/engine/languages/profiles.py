@@ -16,11 +16,11 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.engine.arrays import Array, expand
+from proofer.engine.languages.build.recipes import common_entries, version_of
 from proofer.engine.languages.cache import Arrays, cached_arrays, digest
 from proofer.engine.languages.description import Description, known_languages
 from proofer.engine.languages.entries import Entries
 from proofer.engine.languages.others import Other, other_languages
-from proofer.engine.languages.recipes import common_entries, version_of
 from proofer.engine.languages.scripts import SCRIPTS, script_numbers
 from proofer.engine.languages.sources import Source, user_sources
 from proofer.engine.strings import Packed, pack

@@ -1,4 +1,9 @@
-"""The likelier forms of a grammar that allows billions, each with an estimated probability."""
+"""The likelier forms of a grammar that allows billions, each with an estimated probability.
+
+A form costs what its stem and its endings do. The stem кудо costs by how frequent its Russian gloss
+is. Its ending -со adds 1.2 nats for the tag `loc` and 0.5 for two letters, and a further -нзо adds
+0.3 for `3sg` and 0.75. Endings are chained until they pass a budget, and then scaled to sum to one.
+"""
 
 import math
 import re
@@ -8,10 +13,10 @@ from functools import cache
 
 import numpy as np
 
+from proofer.engine.languages.build.published import read_frequencies
 from proofer.engine.languages.description import Description
 from proofer.engine.languages.entries import CAPITAL, LOWER, Entries
 from proofer.engine.languages.grammar import Affix, Grammar, Stem, Test, load_grammar
-from proofer.engine.languages.published import read_frequencies
 
 DEAREST_FORM = 17.0
 _CHEAP_STEM = 9.0  # few stems cost less, so dearer endings than this leaves room for are dropped

@@ -14,6 +14,9 @@ def union(first: Automaton, second: Automaton) -> Automaton:
 
     Only the prefixes that the two share get new states. Where they part, an edge leads into a
     copy of the one that goes on, so the result is deterministic but not minimal.
+
+    For {cat, cow} and {car}, the new states are the start, `c` and `ca`. From `c`, the edge `o`
+    leads into the copy of the first. From `ca`, `t` does too, and `r` leads into the second.
     """
     sides = first, second
     # A row is a new state: the state of each side, then how much dearer each is than the other.

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from proofer.engine.languages.additions import added_entries
+from proofer.engine.languages.build.additions import added_entries
+from proofer.engine.languages.build.inflection import inflected_entries
+from proofer.engine.languages.build.paradigms import completed
+from proofer.engine.languages.build.published import common_words, published_entries
 from proofer.engine.languages.cache import Arrays, as_array, as_words, digest
 from proofer.engine.languages.description import Description, package_folder
 from proofer.engine.languages.entries import ADDED, COUNTED, SAMPLE_SIZE, SUSPECT, Entries
-from proofer.engine.languages.inflection import inflected_entries
-from proofer.engine.languages.paradigms import completed
-from proofer.engine.languages.published import common_words, published_entries
 from proofer.engine.languages.sources import Source
 from proofer.progress import Progress
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from proofer.engine.automata.automaton import Automaton
 
 _RECIPE = "2"  # raise it when the same data would compile to something else
+# Narrow letters save memory, but Numba takes a second to compile its kernels for them too.
+_MANY_WORDS = 2_500_000
 _DEAREST_COMMON_FORM = 11.5
 
 
@@ -56,7 +58,11 @@ def compile_shipped(description: Description, progress: Progress) -> Arrays:
     progress(task, 0.6)
     from proofer.engine.automata.automaton import build_packed
 
-    arrays = build_packed(*entries)._asdict() | {"sample": as_array(entries.sample())}
+    sample = as_array(entries.sample())
+    entries = entries._replace(costs=entries.costs.astype(np.float32))
+    if len(entries.tags) < _MANY_WORDS:
+        entries = entries.with_letters_as(np.uint32)
+    arrays = build_packed(*entries)._asdict() | {"sample": sample}
     progress(task, 1)
     return arrays
 
@@ -67,7 +73,7 @@ def compile_added(
     task = f"Adding your dictionaries to {description.name}"
     progress(task, 0)
     from proofer.engine.automata.automaton import build_packed
-    from proofer.engine.languages.union import union
+    from proofer.engine.languages.build.union import union
 
     entries = added_entries(sources, alone=not description.origins.has_words)
     progress(task, 0.5)

@@ -12,8 +12,8 @@ from proofer.engine.languages.entries import (
     ADDED,
     CAPITAL,
     COUNTED,
+    ENTRY,
     LOWER,
-    WORD,
     Entries,
     keyed,
     words_in,
@@ -52,7 +52,7 @@ def written_words(source: Source) -> list[str]:
     if source.kind == "text":
         return words_in(source.data.decode())
     if source.kind == "hunspell":
-        forms = filter(WORD.fullmatch, hunspell_forms(source))
+        forms = filter(ENTRY.fullmatch, hunspell_forms(source))
         return list(islice(forms, _MOST_HUNSPELL_FORMS))
     return [word for word, _, _ in _rows(source)] if source.kind in LIST_KINDS else []
 

@@ -39,7 +39,8 @@ def overshadowed(asked: Entries, among: Entries) -> Array:
 def _patterns(words: Packed) -> Iterator[tuple[Array, Array]]:
     """By length, the hashes of each word with a blank over any letter or in any gap.
 
-    Two words are one edit apart just when they share such a pattern.
+    Two words are one edit apart just when they share such a pattern: `tbe` and `the` share
+    `t_e`, and `th` with a blank in its last gap is `the` with a blank over the e.
     """
     lengths = words.lengths
     for length in np.unique(lengths).tolist():

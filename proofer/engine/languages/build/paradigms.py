@@ -5,18 +5,20 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from proofer.engine.languages.entries import CAPITAL, COUNTED, LOWER, SUSPECT, Entries
-from proofer.engine.strings import unpack
 
 _SHORTEST_STEM = 3
 _RARITY = 3.0  # in nats, against the rarest of the forms that imply it
 
 
 def completed(entries: Entries, paradigms: Mapping[str, str]) -> Entries:
-    """A stem that is listed with all the endings of a key also gets those of its value."""
+    """A stem that is listed with all the endings of a key also gets those of its value.
+
+    With `"-s -ed" = "-ing"`, a list that has `walks` and `walked` gains `walking`.
+    """
     known = {
         word: (cost, tags)
         for word, cost, tags in zip(
-            unpack(entries.words), entries.costs.tolist(), entries.tags.tolist(), strict=True
+            entries.strings(), entries.costs.tolist(), entries.tags.tolist(), strict=True
         )
         if not tags & SUSPECT
     }

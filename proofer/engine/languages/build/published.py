@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from proofer.engine.arrays import Array
+from proofer.engine.languages.build.suspects import overshadowed
 from proofer.engine.languages.description import Description, package_folder
 from proofer.engine.languages.entries import COUNTED, LOWER, SUSPECT, Entries
-from proofer.engine.languages.suspects import overshadowed
-from proofer.engine.strings import unpack, where_true
+from proofer.engine.strings import where_true
 from proofer.errors import ProoferError
 from proofer.progress import Progress
 
@@ -64,7 +64,7 @@ def counted_entries(description: Description, size: str) -> Entries:
 
 
 def published_entries(description: Description, task: str, progress: Progress) -> Entries:
-    from proofer.engine.languages.forms import read_forms
+    from proofer.engine.languages.build.forms import read_forms
 
     origins = description.origins
     if not origins.forms:
@@ -79,7 +79,7 @@ def published_entries(description: Description, task: str, progress: Progress) -
         return forms
 
     progress(task, 0.3)
-    counted = counted_entries(description, origins.frequency_list)
+    counted = counted_entries(description, origins.frequency_list).with_letters_as(np.uint16)
     rows = _rows_in(counted, forms)
     forms.costs[:] = _form_costs(
         np.append(counted.costs, np.inf)[rows], lemmas, counted.costs.max()
@@ -104,7 +104,7 @@ def _invariable(entries: Entries, patterns: list[str]) -> Array:
     """The rows that are named, and those that fit a pattern such as *ment and are not suspect."""
     if not patterns:
         return np.zeros(0, np.int64)
-    words = unpack(entries.words)
+    words = entries.strings()
     endings = tuple(pattern[1:] for pattern in patterns if pattern.startswith("*"))
     regular = where_true(lambda word: word.endswith(endings), words) & (entries.tags & SUSPECT == 0)
     return np.flatnonzero(regular | where_true(set(patterns).__contains__, words))
@@ -112,7 +112,7 @@ def _invariable(entries: Entries, patterns: list[str]) -> Array:
 
 def _rows_in(counted: Entries, asked: Entries) -> Array:
     """Where `counted` has each word, or -1."""
-    from proofer.engine.languages.forms import folded_hashes
+    from proofer.engine.languages.build.forms import folded_hashes
 
     keys, wanted = folded_hashes(counted.words), folded_hashes(asked.words)
     order = np.argsort(keys)
@@ -121,7 +121,11 @@ def _rows_in(counted: Entries, asked: Entries) -> Array:
 
 
 def _form_costs(counted: Array, lemmas: Array, dearest: float) -> Array:
-    """A form that was never counted is rarer than any that was, and follows its lemma."""
+    """A form that was never counted is rarer than any that was, and follows its lemma.
+
+    If the counted forms of a lemma with 30 forms make up 1e-6 of all text, each other form gets
+    0.3 * 1e-6 / 30, or half the frequency of the rarest counted word if that is less.
+    """
     masses = np.bincount(lemmas, np.exp(-counted)) + np.exp(-dearest)
     unseen = -np.log(_UNSEEN_SHARE * masses / np.bincount(lemmas))
     # Whole nats, so that more inflected endings can share their states in the automaton.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from proofer.project import Project
 
 
-class Shelf(ABC):
+class Dictionaries(ABC):
     title: str
     codes: tuple[str, ...]  # dictionaries join the first
 
@@ -63,7 +63,7 @@ class Shelf(ABC):
     def _drop(self, source: Source) -> None: ...
 
 
-class UserShelf(Shelf):
+class UserDictionaries(Dictionaries):
     def __init__(self, language: str) -> None:
         self.codes = parse_codes(language)
         self.title = describe(self.codes[0]).name
@@ -85,7 +85,7 @@ class UserShelf(Shelf):
         user_path(self.codes[0], source.kind, source.name).unlink()
 
 
-class ProjectShelf(Shelf):
+class ProjectDictionaries(Dictionaries):
     """Each change is an event in the log, and can be undone on the review screen."""
 
     def __init__(self, project: "Project") -> None:

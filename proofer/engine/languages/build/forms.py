@@ -25,7 +25,7 @@ _MIXER = 0x2545F4914F6CDD1D
 
 
 class Forms(NamedTuple):
-    words: Packed
+    words: Packed  # in 16 bits
     lemmas: Array  # a number shared by the forms of one lemma
     tags: Array
 
@@ -48,11 +48,14 @@ def read_forms(code: str, letters: str) -> Forms:
     table = np.array([allowed.get(key, _FOREIGN) for key in keys], np.uint32)
     cases = np.array([CAPITAL if chr(point).isupper() else LOWER for point in range(_TABLE_SIZE)])
     # Pages that are never written take no memory.
-    chars, offsets = np.empty(count * 32, np.uint32), np.zeros(count + 1, np.int64)
+    chars, offsets = np.empty(count * 32, np.uint16), np.zeros(count + 1, np.int64)
     lemmas, tags = np.empty(count, np.int64), np.empty(count, np.uint8)
     records = np.frombuffer(data, np.uint8, offset=start)
     kept = _decode(records, table, cases, np.empty(256, np.int64), chars, offsets, lemmas, tags)
-    numbers = np.unique(lemmas[:kept], return_inverse=True)[1]
+    # Neighbours mostly share their lemma, so only the first of each run need be sorted.
+    firsts = np.flatnonzero(np.diff(lemmas[:kept], prepend=~lemmas[0]))
+    numbers = np.unique(lemmas[firsts], return_inverse=True)[1].astype(np.int32)
+    numbers = numbers.repeat(np.diff(firsts, append=kept))
     return Forms(Packed(chars[: offsets[kept]], offsets[: kept + 1]), numbers, tags[:kept])
 
 
@@ -86,7 +89,11 @@ def _decode(
     lemmas: Array,
     tags: Array,
 ) -> int:
-    """A record is: bytes shared with the last form, the rest, and the lemma as an edit of it."""
+    """A record is: bytes shared with the last form, the rest, and the lemma as an edit of it.
+
+    After `walked`, the form `walks` is 4, 1, `s`, and then 254 as it has the same lemma. Otherwise
+    it would end 1, 0: take one byte off the form, and add none.
+    """
     kept = at = lemma = 0
     while at < len(records):
         # Lengths are varints. One of two bytes belongs to no word, and is only stepped over.

@@ -1,0 +1,1 @@
+"""Compiling word lists into automata. Start reading at `recipes.py`."""
