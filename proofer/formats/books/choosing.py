@@ -15,6 +15,7 @@ from proofer.formats.folders import is_image, natural_order, role
 from proofer.wording import listed
 
 NO_OCR = "scans with no OCR. `proofer` reads them when it opens their folder"
+_SERIES, _SERIES_KINDS, _MOST_NAMED = 12, 3, 100
 _NAMES = {"hocr": "hOCR", "djvu": "DjVu", "text": "text", "calamari": "Calamari"}
 
 Scans = dict[str, list[Path]]
@@ -47,7 +48,16 @@ class Listing:
         return self.left_out.get(NO_OCR, [])
 
     def notices(self) -> list[str]:
-        return [f"Left out {listed(paths)}: {reason}." for reason, paths in self.left_out.items()]
+        return [f"Left out{_named(paths)}: {reason}." for reason, paths in self.left_out.items()]
+
+
+def _named(paths: list[Path]) -> str:
+    """A long series of one kind is named by its first files, and all else in full."""
+    is_series = len(paths) > _SERIES and len({path.suffix for path in paths}) <= _SERIES_KINDS
+    most = 4 if is_series else _MOST_NAMED
+    if paths[1:] and len(folders := {path.parent for path in paths}) == 1:
+        return f", in {folders.pop()}, {listed([path.name for path in paths], most)}"
+    return f" {listed(paths, most)}"
 
 
 def by_names(folders: Sequence[Contents], scans: Scans) -> Listing:

@@ -14,8 +14,8 @@ from proofer.formats.registry import _recognise, root_element
 
 _NOT_PAGES = {
     "not part of the text": re.compile(
-        r"^(read[ _-]?me|liesmich|lisez-?moi|licen[cs]e|copying|changelog)([ ._-].*)?$"
-        r"|^(.*[._-])?log\.txt$|\.log(\.\d+)?$|^(bagit|bag-info|fetch|(tag)?manifest-\w+)\.txt$"
+        r"^(read[ _-]?me|liesmich|lisez-?moi)([._-].*)?$|^(licen[cs]e|copying|changelog)(\.\w+)?$"
+        r"|(^|\.)log\.txt$|\.log(\.\d+)?$|^(bagit|bag-info|fetch|(tag)?manifest-\w+)\.txt$"
         r"|^(checksums?|(md5|sha\d+)(sums?)?)(\.txt)?$|\.(md5|sha\d*|sfv)$"
         r"|\.(model|npz|db|sqlite3?|xsd|xsl|dtd|css|torrent)$|^__ia_thumb\.jpg$",
         re.IGNORECASE,
