@@ -134,6 +134,11 @@ def test_only_scans_that_no_page_accounts_for_are_unread():
     assert unread == [Path("in/scans/3.png")]
 
 
+def test_a_text_with_a_page_for_each_scan_accounts_for_them():
+    plant({"book.txt": f"{FERRY}\f{MILL}", "a.png": "", "b.png": ""})
+    assert not left_out()
+
+
 def test_an_internet_archive_delivery_is_one_text_with_its_leaves():
     plant({"x_hocr.html": HOCR(FERRY, ""), "x_djvu.txt": FERRY, "__ia_thumb.jpg": ""})
     pack("x_jp2.zip", {"x_jp2/x_0000.jp2": "", "x_jp2/x_0001.jp2": ""})

@@ -20,13 +20,12 @@ from proofer.formats.books.contents import Contents, page_key, subject
 from proofer.formats.books.mets import read_mets
 from proofer.formats.books.versions import read_alike, shared_pages
 from proofer.formats.folders import IMAGE_SUFFIXES, page_stem
-from proofer.formats.registry import load
+from proofer.formats.registry import load, read
 
 _FEW = 12  # so many folders side by side are a shelf of books, and are not compared
-_IMAGE_NAME = re.compile(
-    rf"""(?<![^"'<>/\\=(])[^"'<>/\\=(\n]{{1,255}}(?:{"|".join(map(re.escape, IMAGE_SUFFIXES))})""",
-    re.IGNORECASE,
-)
+_IMAGE_SUFFIX = re.compile(rf"\.(?:{'|'.join(s[1:] for s in IMAGE_SUFFIXES)})\b".encode(), re.I)
+_BEFORE_A_NAME = re.compile(rb"""["'<>/\\=(\n]|&quot;|\b(?:image|file) """)
+_LONGEST_NAME = 255
 
 
 class Tree:
@@ -134,17 +133,25 @@ def _by_names(group: list[Contents]) -> list[Listing]:
 
 
 def _unaccounted(scans: list[Path], sources: list[Source]) -> list[Path]:
-    """The scans that no source has, by its own name or by naming them."""
+    """The scans that no source has: by its own name, by naming them, or by its number of pages."""
     claimed = {page_key(scan) for source in sources for scan in source.scans}
-    volumes = {page_key(it.path) for it in sources if page_stem(it.path.name).count("_")}
+    volumes = {page_key(it.path) for it in sources if "_" in page_stem(it.path.name)}
     unclaimed = [
         scan
         for scan in scans  # `x_0001.jp2` and all that follow are the leaves of `x_hocr.html`
         if page_key(scan) not in claimed and page_key(scan).rpartition("_")[0] not in volumes
     ]
-    named: set[str] = set()
     for source in sources if unclaimed else ():
         with suppress(ProoferError):
-            names = _IMAGE_NAME.findall(load(source.path).decode(errors="ignore"))
-            named.update(page_key(Path(unquote(name).removeprefix("image "))) for name in names)
-    return [scan for scan in unclaimed if page_key(scan) not in named]
+            data = load(source.path)
+            claimed.update(page_key(Path(name)) for name in images_named(data))
+            if len(sources) == 1 and len(read(source.path, data).pages) == len(scans) > 1:
+                return []
+    return [scan for scan in unclaimed if page_key(scan) not in claimed]
+
+
+def images_named(data: bytes) -> Iterator[str]:
+    """The names of images that a file of any format mentions, found without parsing it."""
+    for suffix in _IMAGE_SUFFIX.finditer(data):
+        before = data[max(suffix.start() - _LONGEST_NAME, 0) : suffix.end()]
+        yield unquote(_BEFORE_A_NAME.split(before)[-1].decode(errors="replace"))
