@@ -2,7 +2,7 @@
 
 import math
 import threading
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
@@ -15,6 +15,7 @@ from proofer.document import Box, Document, Line, Word
 from proofer.errors import ProoferError
 from proofer.formats import layout
 from proofer.scans import pixels
+from proofer.scans.coordinates import measure, page_of, to_pixels
 from proofer.scans.images import find_image, is_line_file
 
 MARGIN = 0.15  # around a line, as a share of its height
@@ -33,7 +34,7 @@ class Scans:
     def __init__(self, images: Path | None = None) -> None:
         self.images = images
         self._loading = threading.Lock()
-        self._page = lru_cache(maxsize=6)(pixels.load)
+        self._page = lru_cache(maxsize=4)(pixels.load)
         self.crop = lru_cache(maxsize=64)(self._crop)
 
     def _crop(self, document: Document, start: int, end: int) -> Crop:
@@ -51,30 +52,35 @@ class Scans:
         both.paste(right.image, (left.image.width, (height - right.image.height) // 2))
         return Crop(both, Box(left.word.left, 0, left.image.width + right.word.right, height))
 
-    def line(
-        self, document: Document, line: Line, start: int, end: int, margin: float = MARGIN
-    ) -> Crop:
-        """One line at full resolution, and where `start:end` stands in it."""
-        if line.box is None and not is_line_file(document):
-            raise ProoferError("No scan: the file gives no coordinates for this line.")
-        number = max(0, bisect_right(document.pages, line.start, key=attrgetter("start")) - 1)
+    def page(self, document: Document, number: int) -> Image.Image:
         frame = find_image(document, number, self.images)
         if frame is None:
             raise ProoferError(f"No scan found for {document.path.name}; --images names a folder.")
         with self._loading:
-            page = self._page(frame)
-        whole = Box(0, 0, *page.size)
-        size = document.pages[number].size or page.size
-        box = _in_pixels(line.box, size, page) if line.box else whole
+            return self._page(frame, document.pages[number].size)
+
+    def in_pixels(self, document: Document, number: int, box: Box) -> Box:
+        """Where a box of the file lies in the image that `page` gives."""
+        page = self.page(document, number)
+        return to_pixels(box, measure(document, number, page), page)
+
+    def line(self, document: Document, line: Line, start: int, end: int) -> Crop:
+        """One line at full resolution, and where `start:end` stands in it."""
+        if line.box is None and not is_line_file(document):
+            raise ProoferError("No scan: the file gives no coordinates for this line.")
+        number = page_of(document, line.start)
+        page = self.page(document, number)
+        size = measure(document, number, page)
+        box = to_pixels(line.box, size, page) if line.box else Box(0, 0, *page.size)
         word = layout.unite(each.box for each in _touching(document.words, start, end, line))
-        word = _in_pixels(word, size, page) if word else _estimate(document, line, box, start, end)
+        word = to_pixels(word, size, page) if word else _estimate(document, line, box, start, end)
         box = layout.unite([box, word]) or box
-        pad = margin * (box.bottom - box.top)
+        pad = MARGIN * (box.bottom - box.top)
         left, top = (max(0, math.floor(edge - pad)) for edge in box[:2])
         right = min(page.width, math.ceil(box.right + pad))
         bottom = min(page.height, math.ceil(box.bottom + pad))
         if left >= right or top >= bottom:
-            raise ProoferError(f"No scan: this line lies outside {frame.path.name}.")
+            raise ProoferError("No scan: this line lies outside the image.")
         word = Box(word.left - left, word.top - top, word.right - left, word.bottom - top)
         return Crop(page.crop((left, top, right, bottom)), word)
 
@@ -121,12 +127,3 @@ def _estimate(document: Document, line: Line, box: Box, start: int, end: int) ->
     text = document.text[line.start : line.end] or " "
     first, last = (max(0, min(offset - line.start, len(text))) for offset in (start, end))
     return layout.divide(box, text, first, last)
-
-
-def _in_pixels(box: Box, size: tuple[float, float], page: Image.Image) -> Box:
-    """Files measure in their own units, and the image may be a smaller copy."""
-    across, down = page.width / size[0], page.height / size[1]
-    rise = page.height if box.top < 0 and box.bottom <= 0 else 0  # counted from the bottom edge
-    return Box(
-        box.left * across, rise + box.top * down, box.right * across, rise + box.bottom * down
-    )

@@ -3,23 +3,22 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from proofer import zips
 from proofer.document import Document
-from proofer.formats.folders import is_image, is_pdf, page_stem, walk
+from proofer.errors import ProoferError
+from proofer.formats.folders import is_image, is_pdf, natural_order, page_stem, walk
+from proofer.scans.pixels import Frame, count_frames, version_of
 
 LONGEST_LINE = 300  # characters; a one-line file that is longer is not a printed line
 _FRAGMENT = re.compile(r"#page=([0-9]{1,9})$")
 _USUAL_FOLDERS = re.compile(r"images?|imgs?|scans?|tiff?s?|jpe?gs?|png|jp2|ocr-d-img", re.I)
-
-
-class Frame(NamedTuple):
-    """An image file or PDF, and which of its pages is meant if it has several."""
-
-    path: Path
-    number: int = 0
+_ARCHIVE_TEXT = re.compile(r"(.+)_(c?hocr\.html|djvu\.(xml|txt)|abbyy(\.xml)?)(\.gz)?")
+_ARCHIVE_SCANS = ("jp2", "tif", "jpg", "images")
 
 
 def has_coordinates(document: Document, images: Path | None = None) -> bool:
@@ -36,26 +35,64 @@ def is_line_file(document: Document) -> bool:
 
 
 def find_image(document: Document, page: int, images: Path | None = None) -> Frame | None:
-    """The scan of a page: in `images` or near the file, by the name that it gives or by its own."""
+    """The scan of a page: in `images` or near the file, by the name that it gives or by its own.
+
+    Failing that, the pages of a file that has several take a folder's images in order.
+    """
     if document.format == "pdf":
         return Frame(document.path, page)
-    stored = document.pages[page].image or ""
-    if fragment := _FRAGMENT.search(stored):
-        number = max(0, int(fragment[1]) - 1)
-    else:
-        number = sum(other.image == document.pages[page].image for other in document.pages[:page])
-    given = PureWindowsPath(_FRAGMENT.sub("", stored))  # which takes either kind of slash
     home = document.path.absolute().parent
-    if path := next(_named(given, home, images), None):
-        return Frame(path, number)
-    for path in _namesakes(page_stem(document.path.name), home, images):
-        # One image of the file's own name can only be a later page if it has several.
-        if not page or path.suffix.lower() in (".tif", ".tiff", ".pdf"):
+    given, fragment = _stated(document.pages[page].image)
+    leaves = _archive_leaves(document.path.name, home, images)
+    if path := next(_named(PureWindowsPath(given), home, images, leaves), None):  # either slash
+        earlier = sum(_stated(other.image)[0] == given for other in document.pages[:page])
+        # A file of one image is never also the scan of a later page that names it.
+        number = earlier if fragment is None else fragment
+        if not earlier or _has_frame(path, number):
+            return Frame(path, number)
+        series = _listing(path.parent).images
+        is_whole_series = len(series) == len(document.pages) and series[0] == path
+        return Frame(series[page]) if is_whole_series else None
+    namesakes = list(_namesakes(page_stem(document.path.name), home, images))
+    for path in namesakes:
+        if len(document.pages) == 1 or _has_frame(path, max(1, page)):
             return Frame(path, page)
-    return None
+    if page < len(leaves):
+        return Frame(leaves[page])
+    if len(document.pages) > 1:
+        for folder in filter(None, (images, home, *_listing(home).folders)):
+            if len(series := _listing(folder).images) == len(document.pages):
+                return Frame(series[page])
+    return Frame(namesakes[0]) if namesakes and not page else None
 
 
-def _named(given: PureWindowsPath, home: Path, images: Path | None) -> Iterator[Path]:
+@cache
+def _stated(image: str | None) -> tuple[str, int | None]:
+    """The image's path, and its frame if the file says which."""
+    if fragment := _FRAGMENT.search(image or ""):
+        return fragment.string[: fragment.start()], max(0, int(fragment[1]) - 1)
+    return image or "", None
+
+
+def _has_frame(path: Path, number: int) -> bool:
+    try:
+        return number < count_frames(path)
+    except ProoferError:
+        return True  # loading it gives the cause
+
+
+def _archive_leaves(name: str, home: Path, images: Path | None) -> list[Path]:
+    """The Internet Archive keeps the scans of `X_hocr.html` in `X_jp2`, a folder or a ZIP."""
+    if item := _ARCHIVE_TEXT.fullmatch(name):
+        for folder, kind, packing in product((images, home), _ARCHIVE_SCANS, ("", ".zip")):
+            if folder and zips.is_folder(place := folder / f"{item[1]}_{kind}{packing}"):
+                return _listing(place).images or _listing(place / place.stem).images
+    return []
+
+
+def _named(
+    given: PureWindowsPath, home: Path, images: Path | None, leaves: list[Path]
+) -> Iterator[Path]:
     if not given.name:
         return
     stem = page_stem(given.name)
@@ -66,8 +103,9 @@ def _named(given: PureWindowsPath, home: Path, images: Path | None) -> Iterator[
     yield from exact_first(_under(images, stem, home))
     # A path with a drive is never tried, since it may name a share on the network.
     if not given.drive:
-        places = (folder / given.as_posix() for folder in (home, home.parent))
-        yield from (path for path in places if _is_scan(path) and os.path.isfile(path))  # noqa: PTH113
+        places = (Path(os.path.normpath(up / given.as_posix())) for up in (home, home.parent))
+        yield from (path for path in places if _is_scan(path) and zips.is_file(path))
+    yield from (leaf for leaf in leaves if leaf.name.startswith(f"{stem}."))
     yield from exact_first(list(_namesakes(stem, home, None)))
 
 
@@ -86,20 +124,23 @@ def _under(images: Path | None, stem: str, home: Path) -> list[Path]:
 
 class _Listing(NamedTuple):
     scans: dict[str, list[Path]]  # by page stem
+    images: list[Path]  # in page order
     folders: list[Path]  # those with a usual name for scans
 
 
 def _listing(folder: Path) -> _Listing:
     try:
-        return _read_listing(folder, folder.stat().st_mtime_ns)
-    except OSError:
-        return _Listing({}, [])
+        return _read_listing(folder, version_of(folder))
+    except (OSError, ProoferError):
+        return _Listing({}, [], [])
 
 
 @lru_cache(maxsize=64)
-def _read_listing(folder: Path, modified: int) -> _Listing:
-    paths = sorted(folder.iterdir())
-    return _Listing(_by_stem(paths), [p for p in paths if _USUAL_FOLDERS.fullmatch(p.name)])
+def _read_listing(folder: Path, version: tuple[int, int]) -> _Listing:
+    paths = [path for path in zips.entries(folder) if not path.name.startswith(".")]
+    paths.sort(key=natural_order)
+    folders = [path for path in paths if _USUAL_FOLDERS.fullmatch(path.name)]
+    return _Listing(_by_stem(paths), list(filter(is_image, paths)), folders)
 
 
 @lru_cache(maxsize=4)

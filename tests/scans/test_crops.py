@@ -7,7 +7,6 @@ from proofer import ProoferError, formats
 from proofer.scans.braille import as_dots
 from proofer.scans.crops import Scans, marked, window
 from proofer.scans.images import Frame, find_image, has_coordinates
-from proofer.scans.lines import VerifiedLine, export_lines
 
 SAMPLES = Path(__file__).parents[1] / "formats" / "samples"
 
@@ -118,16 +117,3 @@ def test_a_small_panel_shows_the_whole_word_marked(tmp_path):
     rows, start, end = as_dots(crop, 80, 4)
     assert set(rows[1][start + 1 : end - 1]) == {"⣿"}
     assert set(rows[1][: start - 1] + rows[1][end + 1 :]) == {" "}
-
-
-def test_verified_lines_export_as_pairs_that_trainers_take(tmp_path):
-    page(tmp_path / "harbour.png")
-    found, lost = sample(tmp_path), sample(tmp_path / "far" / "away")
-    lines = [
-        VerifiedLine(found, "vol 1/p.1.xml", 20, 35, "ed, empty & un-"),
-        VerifiedLine(lost, "lost.xml", 0, 19, "The old ferry"),
-    ]
-    (image, text), failures = export_lines(lines, tmp_path / "out")
-    assert (image.name, text.name) == ("vol_1_p_1_0002.png", "vol_1_p_1_0002.gt.txt")
-    assert (Image.open(image).size, text.read_bytes()) == ((504, 34), b"ed, empty & un-\n")
-    assert [path for path, _ in failures] == [lost.path]

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from proofer import ProoferError, demo, formats
+from proofer.readers.first_ocr import with_ocr
 from proofer.scans.crops import Scans
-from proofer.scans.tesseract import with_ocr
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="no Tesseract")
 

@@ -1,0 +1,124 @@
+"""Which recogniser reads a book best, judged by the dictionary words it finds in a few lines."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from PIL import Image
+
+from proofer.document import Box
+from proofer.engine.text.tokens import WORD
+from proofer.engine.text.typesetting import plain
+from proofer.scans import ppocr, tesseract
+from proofer.scans.strips import Strip, Transcript, strip_of
+
+SAMPLE_PAGES, SAMPLE_LINES = 3, 18
+POORLY_READ, WELL_READ = 0.7, 0.93  # shares of the letters that are in known words
+_SHORTEST_WORD = 4  # misreadings are often shorter words by chance
+_OLD_TYPE_HANDICAP = 0.97  # those models are slower, and worse at punctuation
+_HEAD_START = 1.02  # PP-OCR's, which is the best at it
+_FAR_BEHIND = 0.35  # of the best score: such a reader is no use as a second
+
+_Item = TypeVar("_Item")
+
+
+class Recogniser(NamedTuple):
+    """Tesseract with these models, such as `bul+eng`, or with none, PP-OCR."""
+
+    models: str = ""
+
+    def __str__(self) -> str:
+        return f"Tesseract {self.models}" if self.models else "PP-OCR"
+
+    def read(self, strips: Sequence[Strip]) -> list[Transcript]:
+        if self.models:
+            return tesseract.read_lines(strips, self.models)
+        return list(map(ppocr.read_line, strips))
+
+
+PP_OCR = Recogniser()
+
+
+class Trial(NamedTuple):
+    recogniser: Recogniser
+    known: int  # letters in words of the language
+    letters: int
+    certainty: float
+
+    @classmethod
+    def of(cls, recogniser: Recogniser, read: Sequence[Transcript], language: str) -> "Trial":
+        # A word at either end of a line may be half of one.
+        words = [word for line in read for word in WORD.findall(plain(line.text))[1:-1]]
+        words = [word.casefold() for word in words if len(word) >= _SHORTEST_WORD]
+        lists = [_common_words(code) for code in language.split("+")]
+        known = sum(len(word) for word in words if any(word in each for each in lists))
+        certainty = sum(line.certainty for line in read) / max(1, len(read))
+        return cls(recogniser, known, sum(map(len, words)), certainty)
+
+    @property
+    def share(self) -> float:
+        return self.known / max(1, self.letters)
+
+    @property
+    def score(self) -> float:
+        """Certainty counts for less than a letter, so it decides where there is no dictionary."""
+        is_old = any(self.recogniser.models in names for names in tesseract.OLD_TYPE_MODELS)
+        weight = _HEAD_START if self.recogniser == PP_OCR else _OLD_TYPE_HANDICAP if is_old else 1
+        return weight * (self.known + self.certainty)
+
+
+def best_trial(sample: Sequence[Strip], recognisers: Iterable[Recogniser], language: str) -> Trial:
+    trials = (Trial.of(each, each.read(sample), language) for each in recognisers)
+    return max(trials, key=lambda trial: trial.score)
+
+
+def choose(
+    sample: Sequence[Strip], language: str, installed: Sequence[str], is_latin: bool
+) -> tuple[list[Recogniser], float]:
+    """The best reader and, if one is worth it, a second. Also the best one's share of known words.
+
+    The two are always of different makes, since Tesseract's models share their mistakes.
+    """
+    own = own_model(language, installed)
+    trials = [best_trial(sample, [PP_OCR], language)] if is_latin else []
+    if trials and trials[0].share >= WELL_READ:
+        return [PP_OCR, *own], trials[0].share
+    if models := own + (old_type_models(installed) if is_latin else []):
+        trials.append(best_trial(sample, models, language))
+    trials.sort(key=lambda trial: -trial.score)
+    useful = [trial.recogniser for trial in trials if trial.score >= _FAR_BEHIND * trials[0].score]
+    return useful, trials[0].share if trials else 0
+
+
+def own_model(language: str, installed: Sequence[str]) -> list[Recogniser]:
+    """Tesseract with the models of these languages, if it has the main one."""
+    models = tesseract.models_for(language)
+    if models[0] not in installed:
+        return []
+    return [Recogniser("+".join(model for model in models if model in installed))]
+
+
+def old_type_models(installed: Sequence[str]) -> list[Recogniser]:
+    found = (next(filter(installed.__contains__, names), "") for names in tesseract.OLD_TYPE_MODELS)
+    return [Recogniser(model) for model in found if model]
+
+
+def sample_of(page: Image.Image, boxes: Sequence[Box], count: int) -> list[Strip]:
+    """Some of a page's longer lines."""
+    longer = sorted(boxes, key=lambda box: box.left - box.right)[: max(count, len(boxes) // 2)]
+    return [strip_of(page, box) for box in spread(sorted(longer, key=lambda b: b.top), count)]
+
+
+def spread(items: Sequence[_Item], count: int) -> list[_Item]:
+    """Up to `count` items at even steps, away from the ends, where a book has its title pages."""
+    count = min(count, len(items))
+    return [items[(2 * step + 1) * len(items) // (2 * count)] for step in range(count)]
+
+
+@cache
+def _common_words(code: str) -> frozenset[str]:
+    """The short list, since the long one holds the commonest OCR errors too."""
+    import wordfreq
+
+    is_listed = code in wordfreq.available_languages("small")
+    return frozenset(wordfreq.iter_wordlist(code, "small") if is_listed else ())

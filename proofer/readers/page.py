@@ -1,0 +1,190 @@
+"""Reading one page's scan again, line by line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+from typing import Any, NamedTuple
+
+from PIL import Image
+from rapidfuzz.distance import Indel
+
+from proofer.document import Box, Document, Line
+from proofer.engine.text.typesetting import plain
+from proofer.errors import ProoferError
+from proofer.readers import gaps
+from proofer.readers.choice import PP_OCR, Recogniser
+from proofer.readers.locating import Span, locate
+from proofer.scans import coordinates, pixels, ppocr
+from proofer.scans.images import is_line_file
+from proofer.scans.strips import Strip, Transcript, strip_of
+
+_GLANCE = 11  # pixels to a line: enough for the detector to see where print is
+_LEAST_AGREEMENT = 0.5  # of a page's text with its reading; with less, the boxes or scan are wrong
+_SURELY_PRINT = 0.9  # the certainty of a line that the OCR lacks; ornaments get less
+_READ_TWICE = 1 / 3  # of a page's lines, at most
+
+
+class PrintedLine(NamedTuple):
+    start: int  # in the document's text. Of a line that it lacks: where that belongs
+    end: int
+    box: Box
+    transcripts: tuple[Transcript, ...]  # by reader; empty where one did not read this line
+
+
+class PageReading(NamedTuple):
+    lines: list[PrintedLine]  # in the text's order, with boxes in the page's units
+    is_located: bool  # the lines were found in the scan, as the file's boxes were no use
+
+    @classmethod
+    def from_json(cls, value: Any) -> "PageReading":
+        lines = [
+            PrintedLine(start, end, Box(*box), tuple(Transcript(t, bytes(c)) for t, c in read))
+            for start, end, box, read in value[0]
+        ]
+        return cls(lines, value[1])
+
+
+@dataclass(frozen=True)
+class ScannedPage:
+    document: Document
+    number: int
+    frame: pixels.Frame
+
+    @cached_property
+    def span(self) -> Span:
+        return self.document.pages[self.number][:2]
+
+    @property
+    def text(self) -> str:
+        return self.document.text[slice(*self.span)]
+
+    @property
+    def markup(self) -> list[Span]:
+        """Counted from the page's start."""
+        low, high = self.span
+        within = (span for span in self.document.markup if span[0] < high and span[1] > low)
+        return [(max(start, low) - low, min(end, high) - low) for start, end in within]
+
+    @property
+    def lines(self) -> Sequence[Line]:
+        return coordinates.lines_of(self.document, self.number)
+
+    def key(self) -> object:
+        """All that a reading depends on."""
+        scan = pixels.checksum(self.frame.path), self.frame.number
+        return scan, self.document.pages[self.number][:3], self.text, self.markup, self.lines
+
+    def load(self) -> Image.Image:
+        return pixels.load(self.frame, self.document.pages[self.number].size).convert("L")
+
+    def boxed_lines(self, image: Image.Image) -> dict[Line, Box]:
+        """The lines that have boxes of their own, in pixels. Empty unless most lines do."""
+        lines = self.lines
+        if is_line_file(self.document) and image.width > 3 * image.height:
+            return {Line(0, len(self.text.rstrip())): Box(0, 0, *image.size)}
+        size = coordinates.measure(self.document, self.number, image)
+        boxed = {}
+        for line, is_own in zip(lines, coordinates.has_own_boxes(lines), strict=True):
+            box = line.box and coordinates.to_pixels(line.box, size, image)
+            if is_own and box and (box := coordinates.clipped(box, image)):
+                boxed[line] = box
+        return boxed if 2 * len(boxed) > len(lines) else {}
+
+
+def read_page(page: ScannedPage, readers: Sequence[Recogniser]) -> PageReading:
+    """The first reader reads every line, and the second those that are most in doubt."""
+    image = page.load()
+    boxed = page.boxed_lines(image)
+    read = _read_in_boxes(page, image, boxed, readers[0]) if boxed else []
+    is_located = not boxed or _agreement(page, read) < _LEAST_AGREEMENT
+    if is_located:
+        read = _read_afresh(page, image, readers[0])
+        is_own_scan = page.document.format == "pdf" or not page.text.strip()
+        if not is_own_scan and _agreement(page, read) < _LEAST_AGREEMENT / 2:
+            raise ProoferError(
+                f"the text of {page.document.path.name} was not found in {page.frame.path.name}."
+            )
+    lines = [line for line, _ in read]
+    for reader in readers[1:]:
+        doubtful = _most_doubtful(page, lines)
+        second = dict(zip(doubtful, reader.read([read[n][1] for n in doubtful]), strict=True))
+        lines = [
+            line._replace(transcripts=(*line.transcripts, second.get(n, Transcript())))
+            for n, line in enumerate(lines)
+        ]
+    size = coordinates.measure(page.document, page.number, image)
+    lines = [line._replace(box=coordinates.from_pixels(line.box, size, image)) for line in lines]
+    return PageReading(lines, is_located)
+
+
+_Wanted = tuple[Span | None, Box, Strip]  # a line that the text lacks has no span
+_Read = list[tuple[PrintedLine, Strip]]
+
+
+def _read_in_boxes(
+    page: ScannedPage, image: Image.Image, boxed: dict[Line, Box], reader: Recogniser
+) -> _Read:
+    text, boxes = page.document.text, list(boxed.values())
+    printed = ppocr.find_lines(image, _GLANCE / median(box.bottom - box.top for box in boxes))
+    longer = gaps.extended(boxes, printed)
+    wanted: list[_Wanted] = []
+    for (line, given), box in zip(boxed.items(), longer, strict=True):
+        words = text[line.start : line.end]
+        is_upright = len(words) < 4 or box.right - box.left > box.bottom - box.top
+        if is_upright and (reader != PP_OCR or ppocr.knows_letters_of(words)):
+            length = round(len(words) * (box.right - box.left) / (given.right - given.left))
+            wanted.append((line[:2], box, strip_of(image, box, length)))
+    wanted += [(None, box, strip_of(image, box)) for box in gaps.dropped(longer, printed)]
+    return _in_order(page, wanted, reader.read([strip for _, _, strip in wanted]))
+
+
+def _read_afresh(page: ScannedPage, image: Image.Image, reader: Recogniser) -> _Read:
+    boxes = ppocr.find_lines(image)
+    strips = [strip_of(image, box) for box in boxes]
+    transcripts = reader.read(strips)
+    found = locate(page.text, [line.text for line in transcripts], page.markup)
+    spans = [span and (span[0] + page.span[0], span[1] + page.span[0]) for span in found]
+    return _in_order(page, list(zip(spans, boxes, strips, strict=True)), transcripts)
+
+
+def _in_order(
+    page: ScannedPage, wanted: Sequence[_Wanted], transcripts: Sequence[Transcript]
+) -> _Read:
+    """The lines in the text's order, with those that it lacks where the page has them."""
+    known = sorted((span, box) for span, box, _ in wanted if span)
+    starts = [span[0] for span, _ in known] + [known[-1][0][1] if known else page.span[0]]
+    read = []
+    for (span, box, strip), transcript in zip(wanted, transcripts, strict=True):
+        if span is None and _is_print(transcript):
+            span = (starts[gaps.place_among([other for _, other in known], box)],) * 2
+        if span:
+            read.append((PrintedLine(*span, box, (transcript,)), strip))
+    return sorted(read, key=lambda each: each[0][:2])
+
+
+def _is_print(transcript: Transcript) -> bool:
+    has_sense = sum(map(str.isalnum, transcript.text)) > 1 or transcript.text.isdigit()
+    return has_sense and transcript.certainty >= _SURELY_PRINT
+
+
+def _agreement(page: ScannedPage, read: _Read) -> float:
+    """The share of the page's text that its lines were read as, line by line."""
+    text, same = page.document.text, 0.0
+    for (start, end, _, (transcript,)), _ in read:
+        same += (end - start) * Indel.normalized_similarity(text[start:end], transcript.text)
+    prose = len(page.text) - sum(end - start for start, end in page.markup)
+    return same / max(1, prose)
+
+
+def _most_doubtful(page: ScannedPage, lines: Sequence[PrintedLine]) -> list[int]:
+    """The lines where the first reader contradicts the text, from those it is least sure of."""
+    doubts = {}
+    for n, (start, end, _, (first, *_)) in enumerate(lines):
+        if _bare(page.document.text[start:end]) != _bare(first.text):
+            doubts[n] = min(first.confidence, default=0)
+    return sorted(doubts, key=doubts.__getitem__)[: max(2, round(_READ_TWICE * len(lines)))]
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, plain(text)))

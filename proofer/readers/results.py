@@ -1,0 +1,42 @@
+"""What reading a document again gives."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from proofer.document import Box, Document, Line
+from proofer.engine.findings import Reading
+
+Notify = Callable[[str], None]
+"""Called with a sentence for the user: which reader was chosen, or what went unread."""
+
+
+def unheard(notice: str) -> None:
+    """The `Notify` of work that nobody is watching."""
+
+
+def is_time_to_report(done: int, total: int) -> bool:
+    """A long document has a result at its end, and before that whenever its parts have doubled."""
+    return done == total or (done >= 8 and done.bit_count() == 1)
+
+
+class DroppedLine(NamedTuple):
+    """A line of the scan that the text lacks."""
+
+    offset: int  # the start of the line that it comes before, or the end of the page's last
+    page: int
+    box: Box
+    text: str
+
+
+class Result(NamedTuple):
+    """All that is known of one document so far. It replaces any earlier result for it."""
+
+    document: int  # its position among those given
+    readings: tuple[Reading, ...] = ()
+    lines: tuple[Line, ...] = ()  # if the file's own had no boxes of any use, and these do
+    dropped: tuple[DroppedLine, ...] = ()
+
+    def placed(self, document: Document) -> Document:
+        """The document with the lines that were found for it, by which its scan can be shown."""
+        return replace(document, lines=self.lines) if self.lines else document
