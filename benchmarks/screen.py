@@ -28,7 +28,6 @@ import psutil
 from benchmarks.corpus import FOLDER
 from benchmarks.timing import Row, show
 from proofer import open_project
-from proofer.project.training import due_training
 
 READY = r"\d decided [^\\]+\d to go"
 KEYS = 200  # at least: they go on until the retrained engine is in use
@@ -141,12 +140,9 @@ def decide_until_retraining(book: Path, least: int) -> int:
                     yield position, *match.span(), match[0]
 
         for word in words():
-            before = due_training(project.book, project.log)
+            if project.decisions >= least and project.decisions_until_retraining == 1:
+                return project.decisions
             project.edit(*word)
-            decisions = len(project.log.teaching)
-            if decisions > least and due_training(project.book, project.log) != before:
-                project.undo()
-                return decisions - 1
     sys.exit("The book is too short for so many decisions.")
 
 

@@ -40,8 +40,7 @@ def command(
     project's decisions, it is saved in the project.
     """
     from proofer.engine.model import Model
-    from proofer.project import open_project
-    from proofer.project.store import is_store
+    from proofer.project import is_store, open_project
     from proofer.workbench.records import aligned
     from proofer.workbench.tuning import on_decisions, on_ground_truth
 

@@ -8,7 +8,6 @@ from textual.events import Key
 
 from proofer import open_project
 from proofer.engine.learning.teaching import ConfusionIndex, Teacher
-from proofer.project.training import EngineRecipe
 from proofer.screens.base import BaseApp
 from proofer.screens.review import ReviewScreen
 from tests.project import conftest as fixed
@@ -38,13 +37,12 @@ class Engine(fixed.TableEngine):
 
 
 @pytest.fixture
-def engine(monkeypatch, tmp_path):
+def engine(monkeypatch):
     monkeypatch.setattr(fixed, "TABLE", FINDINGS)
-    monkeypatch.setattr(EngineRecipe, "build", lambda recipe, progress: Engine())
-    monkeypatch.setattr("proofer.project.forecast.cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(Teacher, "teach", lambda teacher, lessons: teacher.base)
     monkeypatch.setattr(ConfusionIndex, "novelty", lambda index, analysis: analysis.doubt * 0)
     monkeypatch.setattr("proofer.engine.analysis.reason_for", lambda *_: "a common word")
+    return Engine()
 
 
 @pytest.fixture
@@ -56,7 +54,7 @@ def project_of(engine, tmp_path):
         folder.mkdir(exist_ok=True)
         for name, text in pages.items():
             (folder / name).write_bytes(text.encode())
-        opened.append(open_project([folder], language=language, reread=True))
+        opened.append(open_project([folder], language=language, reread=True, engine=engine))
         return opened[-1]
 
     yield project_of

@@ -125,7 +125,7 @@ async def test_a_book_without_scans_gives_them_one_row(at, engine, tmp_path):
     folder = demo.copy_to(tmp_path / "demo")
     for image in folder.glob("*.png"):
         image.unlink()
-    with open_project(folder, language="en") as project:
+    with open_project(folder, language="en", engine=engine) as project:
         async with at(project) as person:
             await person.press("home")
             await person.app.workers.wait_for_complete()

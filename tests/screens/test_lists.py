@@ -79,8 +79,9 @@ async def test_checked_passages_give_an_estimate(at, project):
         assert "95% interval" in person.screen
 
 
-async def test_a_random_check_says_so_and_its_answer_is_counted(at, project, monkeypatch):
-    monkeypatch.setattr("proofer.project.queue.CHECK_EVERY", 2)
+async def test_a_random_check_says_so_and_its_answer_is_counted(at, project):
+    for _ in range(14):
+        project.edit(0, 0, 2, "We")
     async with at(project) as person:
         await person.press("enter")
         assert "Random check" in person.screen

@@ -229,7 +229,6 @@ async def test_decisions_that_no_longer_fit_are_announced_and_listed(at, project
 
 async def test_progress_waits_for_the_engine(at, project, monkeypatch):
     monkeypatch.setattr(type(project), "ready", False)
-    monkeypatch.setattr(type(project), "outlook", None)
     async with at(project) as person:
         await person.press("P")
         assert "no figures until" in person.screen
