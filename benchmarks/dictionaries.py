@@ -1,6 +1,6 @@
 """What the dictionaries cost, what they cover, and what more of them gain.
 
-    python -m benchmarks.dictionaries [compiling] [coverage] [domain] [analysers] [erzya]
+    python -m benchmarks.dictionaries [compiling] [coverage] [passages] [domain] [analysers] [erzya]
 
 `analysers` needs Debian's hunspell-de-de.
 """
@@ -20,12 +20,12 @@ import numpy as np
 from benchmarks import corpus
 from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
-from proofer.engine.languages import Language, Source, detect_language, load_language
+from proofer.engine.languages import Language, Source, detect_language, known_codes, load_language
 from proofer.engine.languages.entries import words_in
+from proofer.engine.languages.passages import foreign_passages
 from proofer.vocabulary.coverage import measure_coverage
 from proofer.vocabulary.importing import import_dictionary
 
-CODES = ("en", "de", "bg", "ru", "fi", "myv", "fr", "la")
 GERMAN_HUNSPELL = Path("/usr/share/hunspell/de_DE.dic")
 TEST_WORDS = 8000
 
@@ -77,7 +77,7 @@ def compiling() -> None:
     print_header("Language", "Compiling, CPU s", "Loading, CPU ms", "Cache, MB")
     with TemporaryDirectory() as folder:
         environment = os.environ | {"PROOFER_CACHE": folder, "PROOFER_HOME": folder}
-        for code in CODES:
+        for code in known_codes():
             command = [sys.executable, "-c", LOADING, code]
             cold, warm = (subprocess.check_output(command, env=environment).split() for _ in "12")
             seconds, size = float(warm[0]), int(warm[1])
@@ -97,6 +97,20 @@ def coverage() -> None:
         tested = held_out(name)
         shares = known(language, [p.truth for p in tested]), known(language, misreadings(tested))
         print_row(name, detected, f"{1000 * spent:.0f}", *shares)
+
+
+def passages() -> None:
+    print_header("Set", "Passages", "Misreadings in them, %", "Words/s")
+    for name in corpus.SETS:
+        pairs = corpus.pairs_of(name)
+        texts = [pair.ocr for pair in pairs]
+        languages = list(map(load_language, detect_language("\n".join(texts)).split("+")))
+        start = time.process_time()
+        found = foreign_passages(texts, languages)
+        rate = sum(len(text.split()) for text in texts) / (time.process_time() - start)
+        inside = [Pair(texts[n][start:end], pairs[n].truth) for n, start, end, _ in found]
+        share = len(misreadings(inside)) / len(misreadings(pairs))
+        print_row(name, len(found), f"{100 * share:.2f}", f"{rate:,.0f}")
 
 
 def misreadings(pairs: Sequence[Pair]) -> list[str]:
@@ -164,6 +178,8 @@ def erzya() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (compiling, coverage, domain, analysers, erzya)}
+    parts = {
+        part.__name__: part for part in (compiling, coverage, passages, domain, analysers, erzya)
+    }
     for wanted in sys.argv[1:] or parts:
         parts[wanted]()

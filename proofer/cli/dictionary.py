@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofer.cli import one_line, options, output
+from proofer.cli import options, output
 from proofer.errors import ProoferError
+from proofer.wording import one_line
 
 if TYPE_CHECKING:
     from proofer.engine.languages import Source

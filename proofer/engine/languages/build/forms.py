@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proofer.engine.arrays import Array
-from proofer.engine.jit import jit
+from proofer.engine.jit import lean
 from proofer.engine.languages.description import package_folder
 from proofer.engine.languages.entries import CAPITAL, LOWER, keyed
 from proofer.engine.strings import Packed
@@ -66,7 +66,7 @@ def folded_hashes(words: Packed) -> Array:
     return hashes
 
 
-@jit
+@lean
 def _hash(chars: Array, offsets: Array, hashes: Array) -> None:
     for word in range(len(hashes)):
         mixed = 0
@@ -78,7 +78,7 @@ def _hash(chars: Array, offsets: Array, hashes: Array) -> None:
         hashes[word] = mixed
 
 
-@jit
+@lean
 def _decode(
     records: Array,
     table: Array,
