@@ -178,8 +178,8 @@ def test_a_language_from_text_alone(dictionary, write, norwegian, code):
         assert "cannot be" in dictionary("create", bad, path, fails=True)
     assert "too few" in dictionary("create", "nn", write("short.txt", "ein to tre"), fails=True)
     dictionary("remove", "saga")
-    assert detect_language(sentence) != code
     dictionary("remove", "--all", "--lang", code)
+    assert detect_language(sentence) == "unknown"
     assert code not in known_codes()
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from proofer.engine.languages import UNKNOWN_LANGUAGE, detect_language
+from proofer.engine.languages.description import user_folder
 from proofer.engine.languages.detection import detect
 
 BULGARIAN = "Вчера отидохме в планината и се върнахме късно вечерта, защото пътят беше затворен. "
@@ -63,6 +64,18 @@ def test_short_noisy_and_old_texts(text, code):
 )
 def test_a_language_that_proofer_lacks_is_not_another_one(name, text, times):
     assert detect(f"{text} " * times) == (UNKNOWN_LANGUAGE, name)
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [("", ("magyar", "")), ("quoted_only = true", (UNKNOWN_LANGUAGE, "Magyar"))],
+)
+def test_a_language_that_the_user_described(keys, expected):
+    (user_folder() / "magyar").mkdir(parents=True)
+    (user_folder() / "magyar" / "language.toml").write_text(
+        f'name = "Magyar"\nalphabet = "abc"\n{keys}\n[words]\nfrequencies = "hu"'
+    )
+    assert detect("Az öreg halász még nem jött vissza, és a felesége nagyon félt.") == expected
 
 
 def test_quotations_do_not_make_a_book_unknown():

@@ -43,7 +43,8 @@ def detect(text: str) -> Detection:
     codes, values, _ = evidence_of(words, max(1, int(_SCRIPT_SHARE * len(words))))
     starts = np.arange(0, len(rows), _PHRASE_SIZE)
     phrases = np.add.reduceat(values[rows], starts)
-    ours = {code: each for code, each in known_languages().items() if not each.quoted_only}
+    languages = known_languages()
+    ours = {code: each for code, each in languages.items() if not each.quoted_only}
     head_start = [
         _OURS_START * (code in ours) + _DEFAULT_START * (code == DEFAULT) for code in codes
     ]
@@ -58,7 +59,8 @@ def detect(text: str) -> Detection:
     if unprofiled or fit < -_DOUBT * np.sqrt(telling.sum() + _FEW_WORDS):
         return Detection(UNKNOWN_LANGUAGE, "")
     if codes[main] not in ours:
-        return Detection(UNKNOWN_LANGUAGE, other_languages()[codes[main]].name if fit > 0 else "")
+        likeliest = languages.get(codes[main]) or other_languages()[codes[main]]
+        return Detection(UNKNOWN_LANGUAGE, likeliest.name if fit > 0 else "")
 
     votes = np.bincount(phrases.argmax(axis=1)[elsewhere], minlength=len(codes) + 1)[:-1]
     named = [codes[main]]

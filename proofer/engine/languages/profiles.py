@@ -132,14 +132,13 @@ def _modernise(
 
 def _profiles(script: str, languages: list[Description]) -> Profiles | None:
     others = {code: other for code, other in other_languages().items() if other.script == script}
-    # Only a language that was made from text is known by what the user added.
-    ours = {
-        language: [] if language.origins.has_words else user_sources(language.code)
-        for language in languages
-        if language.script == script and not (language.quoted_only and language.code in others)
-    }
-    for language in ours:
-        others.pop(language.code, None)
+    ours: dict[Description, list[Source]] = {}
+    for language in (each for each in languages if each.script == script):
+        if language.origins.frequencies or language.origins.grammar:
+            ours[language] = []
+            others.pop(language.code, None)
+        elif not language.origins.forms and (added := user_sources(language.code)):
+            ours[language] = added
     if not ours:
         return None
     versions = [language.code + version_of(language, added) for language, added in ours.items()]
