@@ -6,11 +6,13 @@ from pathlib import Path
 
 import click
 
-from proofer.cli import options, output, report
+from proofer.cli import options, output, reading, report
+from proofer.readers.settings import Readers
 
 # The options that decide a book's edits, and that the screen takes too.
 _SHARED_WITH_THE_SCREEN = {
-    *("language", "model", "seconds", "encoding", "file_group", "precision", "threshold", "neural"),
+    *("language", "model", "seconds", "encoding", "file_group", "precision", "threshold"),
+    *("neural", "no_scans", "llm", "llm_model", "llm_doubtful"),
 }
 
 
@@ -39,6 +41,7 @@ _SHARED_WITH_THE_SCREEN = {
     "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Cores to use. All if absent."
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+@reading.options
 def command(
     inputs: tuple[Path, ...],
     out: Path | None,
@@ -56,6 +59,7 @@ def command(
     as_json: bool,
     jobs: int | None,
     scheduler: str | None,
+    readers: Readers,
 ) -> None:
     """Make the corrections that are very likely right, with no screen.
 
@@ -78,7 +82,7 @@ def command(
             model
         )
         try:
-            done = correct(run, settings, seconds, jobs, scheduler, progress, report_file)
+            done = correct(run, settings, seconds, jobs, scheduler, progress, report_file, readers)
         except KeyboardInterrupt:
             raise click.ClickException("interrupted. Run the same command to carry on.") from None
     report.warn_of(done)
@@ -96,6 +100,8 @@ def _opening(book: str) -> str:
     words = ["proofer", "review", book]
     for option in context.command.params:
         given = context.params[option.name] if option.name in _SHARED_WITH_THE_SCREEN else None
+        if option.name == "llm" and given:
+            given = given.partition("?")[0]  # some servers take a key in the query
         for value in given if isinstance(given, tuple) else [given]:
             if value is not None and value is not False:
                 words += option.opts[:1] if value is True else [option.opts[0], str(value)]

@@ -15,6 +15,7 @@ from pathlib import Path
 from proofer import formats, zips
 from proofer.collection.delivery import Delivery
 from proofer.collection.journal import Journal
+from proofer.collection.loading import Loader
 from proofer.collection.planning import Part, Planner
 from proofer.collection.report_file import ReportFile
 from proofer.collection.run import Report, Run
@@ -24,6 +25,7 @@ from proofer.collection.workers import Cluster, Cores, Workers
 from proofer.errors import ProoferError, logged
 from proofer.processes import WorkerError, core_count
 from proofer.progress import Progress, unwatched
+from proofer.readers import Readers
 
 # In bytes of input: what a book costs however short, and what repays starting a process.
 _BOOK_OVERHEAD, _WORTH_A_PROCESS = 2_000, 300_000
@@ -37,6 +39,7 @@ def correct(
     scheduler: str | None = None,
     progress: Progress = unwatched,
     report_file: Path | None = None,
+    readers: Readers = Readers(),  # noqa: B008 (it is frozen)
 ) -> Report:
     formats.decode(b"", settings.encoding)  # an unknown name is one fault, not each file's
     for folder in seconds:
@@ -46,6 +49,7 @@ def correct(
             )
     report, settings = run.report, replace(settings, explains=bool(report_file))
     worthwhile = 1 + (run.size + _BOOK_OVERHEAD * run.book_count) // _WORTH_A_PROCESS
+    loader = Loader(run, settings, seconds, readers, jobs, progress)
     with ExitStack() as stack:
         listing = None
         if report_file:
@@ -54,10 +58,10 @@ def correct(
         workers = Cluster(scheduler) if scheduler else Cores(min(jobs or core_count(), worthwhile))
         with closing(workers), run.started():
             journal = Journal(run, settings)
-            planner = Planner(run, settings, seconds, journal)
+            planner = Planner(run, settings, loader, journal)
             delivery = Delivery(run, listing)
             _Dispatcher(run, settings, workers, journal, delivery, progress).work(planner.parts())
-        for folder in sorted(planner.unused_seconds):
+        for folder in sorted(loader.unused_seconds):
             report.notices.append(f"{folder} has no file named like an input, and was not used.")
         if listing:
             with run.attempt(listing.path):

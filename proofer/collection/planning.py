@@ -1,7 +1,7 @@
 """Turning a tree into tasks, reading no more of it than the next task needs."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,11 +11,11 @@ from proofer import formats
 from proofer.collection import parts
 from proofer.collection.audit import Audit
 from proofer.collection.journal import Journal
+from proofer.collection.loading import Loader
 from proofer.collection.run import Run
 from proofer.collection.settings import Settings
 from proofer.collection.tasks import File, Outcome, Result, correct_files, correct_stretch, finish
 from proofer.collection.workers import Task
-from proofer.document import Document
 
 # Sharing a long file out means parsing it here, which many would turn into a bottleneck. So one
 # that is less than this share of the run goes whole to a worker, which cuts it in the same way.
@@ -34,35 +34,24 @@ class Part(NamedTuple):
 
 
 class Planner:
-    def __init__(
-        self, run: Run, settings: Settings, seconds: Sequence[Path], journal: Journal
-    ) -> None:
-        self.run, self.settings, self.seconds, self.journal = run, settings, seconds, journal
-        self.unused_seconds = set(seconds)
+    def __init__(self, run: Run, settings: Settings, loader: Loader, journal: Journal) -> None:
+        self.run, self.settings, self.loader, self.journal = run, settings, loader, journal
         self._numbers = count()
 
     def parts(self) -> Iterator[Part]:
         for listing in self.run.books():
-            book, sources = str(listing.title), {it.path: it for it in listing.sources}
+            book, load = str(listing.title), self.loader.for_book(listing)
+            sources = (source.path for source in listing.sources)
             for paths, is_long in parts.group_files(sources, self.settings.encoding):
                 files = []
                 for path in paths:
                     with self.run.attempt(path):
-                        files.append(self._load(sources[path]))
+                        files.append(load(path))
                 if files and is_long and len(files[0].data) > _LARGE_SHARE * self.run.size:
                     with self.run.attempt(paths[0]):
                         yield from self._stretches(book, files[0])
                 elif files:
                     yield self._whole(book, files)
-
-    def _load(self, source: formats.Source) -> File:
-        data, readings = formats.load(source.path), []
-        for place, folder in enumerate(self.seconds):
-            page = Document(source.path, "")
-            if text := formats.read_second(page, source.name, folder, self.settings.encoding):
-                readings.append(formats.second_reading(place, text))
-                self.unused_seconds.discard(folder)
-        return File(source.path, source.name, data, readings, self.run.allows_blanks)
 
     def _whole(self, book: str, files: list[File]) -> Part:
         task = partial(correct_files, self.settings, files)

@@ -8,6 +8,7 @@ from pathlib import Path
 from proofer.collection import web_page
 from proofer.collection.audit import AuditedPage, BookSummary, Change
 from proofer.errors import ProoferError
+from proofer.files import real_path
 from proofer.outputs import Outputs
 from proofer.wording import to_csv
 
@@ -21,8 +22,10 @@ class ReportFile:
     def __init__(self, path: Path, force: bool, inputs: Iterable[Path]) -> None:
         if path.suffix.lower() not in (".csv", ".html", ".htm"):
             raise ProoferError(f"{path}: a report is CSV or HTML. End its name in .csv or .html.")
+        if not {*map(real_path, inputs)}.isdisjoint([real := real_path(path), *real.parents]):
+            raise ProoferError(f"{path} would lie among the inputs. Give --report another place.")
         self.path = path
-        self._outputs = Outputs(path.parent, force, inputs)
+        self._outputs = Outputs(path.parent, force)
         self._outputs.check(path.name)
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._places: dict[str, list[tuple[int, int]]] = {}

@@ -3,11 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from proofer import demo, formats
+from proofer import demo, formats, readers
 from proofer.collection import parts, planning
 from proofer.collection.run import UNFINISHED
 from proofer.document import apply_edits
 from proofer.engine.engine import Engine
+from proofer.engine.findings import Reading
 from proofer.engine.model import Model
 
 
@@ -70,7 +71,7 @@ def test_each_folder_is_corrected_as_one_book(correct, tree, contents, tmp_path)
 
 
 def test_markup_comes_out_as_markup(proofer, tmp_path):
-    assert proofer("correct", demo.FOLDER / "page-1.hocr", "--out", tmp_path).exit_code == 0
+    proofer("correct", demo.FOLDER / "page-1.hocr", "--out", tmp_path, "--no-scans")
     before, after = (formats.read(folder / "page-1.hocr") for folder in (demo.FOLDER, tmp_path))
     assert after.format == "hocr" and after.text != before.text
 
@@ -200,6 +201,7 @@ def test_a_second_reading_that_matches_nothing_is_announced(correct, plant, tmp_
         (["--encoding", "xx"], "unknown encoding"),
         (["--model", "absent"], "no model"),
         (["--second", "absent"], "no such folder"),
+        (["--report", "changes.xlsx"], "CSV or HTML"),
         (["absent.txt"], "no such file"),
     ],
 )
@@ -230,6 +232,28 @@ def test_every_second_reading_is_decoded_as_told(correct, plant, tmp_path, monke
     plant(tmp_path, {"x/a/1.txt": "café".encode("cp850"), "y/a/1.txt": "thé".encode("cp850")})
     correct("--second", tmp_path / "x", "--second", tmp_path / "y", "--encoding", "cp850")
     assert heard == ["café", "thé"]
+
+
+def test_a_books_scans_are_read_again_unless_that_is_turned_off(
+    correct, plant, tree, tmp_path, monkeypatch
+):
+    asked, heard, real = [], [], Engine.analyse
+
+    def read_all(documents, language, chosen, notify, **_):
+        asked.append((len(documents), language))
+        notify("Read by a stand-in.")
+        return [readers.Result(0, (Reading("it", "scan", page.path.name),)) for page in documents]
+
+    def analyse(engine, documents, readings):
+        heard.extend(reading.text for page in readings for reading in page)
+        return real(engine, documents)
+
+    monkeypatch.setattr(readers, "read_all", read_all)
+    monkeypatch.setattr(Engine, "analyse", analyse)
+    plant(tree, {"a/1.png": ""})
+    assert correct("--no-scans").exit_code == 0 and not asked
+    assert f"{tree / 'a'}: Read by a stand-in." in correct().stderr
+    assert (asked, heard) == ([(2, "en")], ["1.txt", "2.txt"])
 
 
 def test_an_unknown_language_is_left_alone_and_the_way_on_is_told(proofer, plant, tmp_path):

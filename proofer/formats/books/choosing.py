@@ -39,6 +39,7 @@ class Listing:
     left_out: dict[str, list[Path]] = field(default_factory=dict)  # by the reason
     failures: list[tuple[Path, ProoferError]] = field(default_factory=list)
     mets: Path | None = None
+    has_images: bool = False  # in its own folders
 
     def leave_out(self, reason: str, paths: Iterable[Path]) -> None:
         for path in paths:

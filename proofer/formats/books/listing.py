@@ -90,7 +90,10 @@ class Tree:
             for path, reason in member.left_out:
                 rest.leave_out(reason, [path])
         sources = [source for listing in listings for source in listing.sources]
-        rest.leave_out(NO_OCR, _unaccounted([scan for it in group for scan in it.scans], sources))
+        scans = [scan for member in group for scan in member.scans]
+        rest.leave_out(NO_OCR, _unaccounted(scans, sources))
+        for listing in listings:
+            listing.has_images = bool(scans)
         return [*listings, rest] if rest.left_out or rest.failures else listings
 
     def _by_mets(self, group: list[Contents], rest: Listing) -> list[Listing]:
