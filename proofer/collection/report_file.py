@@ -8,7 +8,7 @@ from pathlib import Path
 from proofer.collection import web_page
 from proofer.collection.audit import AuditedPage, BookSummary, Change
 from proofer.errors import ProoferError
-from proofer.files import real_path
+from proofer.files import explained, real_path
 from proofer.outputs import Outputs
 from proofer.wording import to_csv
 
@@ -27,7 +27,11 @@ class ReportFile:
         self.path = path
         self._outputs = Outputs(path.parent, force)
         self._outputs.check(path.name)
-        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+        try:  # beside the report, so that a bad place is known before the work and not after it
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._spool = tempfile.TemporaryFile(dir=path.parent)  # noqa: SIM115
+        except OSError as error:
+            raise explained(error, path) from None
         self._places: dict[str, list[tuple[int, int]]] = {}
 
     def add(self, book: str, part: int, pages: Sequence[AuditedPage]) -> None:

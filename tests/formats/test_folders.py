@@ -85,7 +85,7 @@ def test_a_page_is_read_from_its_richest_format_and_the_choice_is_stated():
     book = formats.read_book([Path("in")])
     assert book.names == ["p1.hocr", "p2.txt"]
     assert book.notices == [
-        "Left out, in in, p1.txt and p1.xml: the same text is read from the hOCR files."
+        "In in, left out p1.txt and p1.xml: the same text is read from the hOCR files."
     ]
 
 

@@ -49,7 +49,7 @@ class Listing:
         return self.left_out.get(NO_OCR, [])
 
     def notices(self) -> list[str]:
-        return [f"Left out{_named(paths)}: {reason}." for reason, paths in self.left_out.items()]
+        return [f"{_named(paths)}: {reason}." for reason, paths in self.left_out.items()]
 
 
 def _named(paths: list[Path]) -> str:
@@ -57,8 +57,8 @@ def _named(paths: list[Path]) -> str:
     is_series = len(paths) > _SERIES and len({path.suffix for path in paths}) <= _SERIES_KINDS
     most = 4 if is_series else _MOST_NAMED
     if paths[1:] and len(folders := {path.parent for path in paths}) == 1:
-        return f", in {folders.pop()}, {listed([path.name for path in paths], most)}"
-    return f" {listed(paths, most)}"
+        return f"In {folders.pop()}, left out {listed([path.name for path in paths], most)}"
+    return f"Left out {listed(paths, most)}"
 
 
 def by_names(folders: Sequence[Contents], scans: Scans) -> Listing:
