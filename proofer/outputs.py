@@ -23,6 +23,10 @@ _ENDS_THE_WORK = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _RECORDS_HELD = 64
 
 
+class ForeignFileError(ProoferError):
+    """A file is in the way that only `force` would replace."""
+
+
 class Outputs:
     """An output folder, with what was written there and what was not. Threads may share one.
 
@@ -101,7 +105,7 @@ class Outputs:
         if present == unless:
             raise _AlreadyThereError  # and it stays the user's
         cause = "has changed since proofer wrote it" if known else "is not known as proofer's own"
-        raise ProoferError(
+        raise ForeignFileError(
             f"{path} {cause}, and was left as it is. Write elsewhere, or replace it with --force."
         )
 

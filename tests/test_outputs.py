@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from proofer.errors import ProoferError
-from proofer.outputs import Outputs
+from proofer.outputs import ForeignFileError, Outputs
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_a_file_is_known_from_whichever_folder_it_is_reached(write, tmp_path):
 def test_an_edited_file_is_refused_unless_forced(write, edit):
     write(b"one")
     (path := write(b"two")).write_bytes(edit)
-    with pytest.raises(ProoferError, match=r"1\.txt has changed.*--force"):
+    with pytest.raises(ForeignFileError, match=r"1\.txt has changed.*--force"):
         write(b"three")
     assert path.read_bytes() == edit and list(path.parent.iterdir()) == [path]
     write(b"three", force=True)
