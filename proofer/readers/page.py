@@ -1,8 +1,10 @@
 """Reading one page's scan again, line by line."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -15,6 +17,7 @@ from proofer.errors import ProoferError
 from proofer.readers import gaps
 from proofer.readers.choice import PP_OCR, Recogniser
 from proofer.readers.locating import Span, locate
+from proofer.readers.results import SHORTEST_UNREAD
 from proofer.scans import coordinates, pixels, ppocr
 from proofer.scans.images import is_line_file
 from proofer.scans.strips import Strip, Transcript, strip_of
@@ -22,6 +25,7 @@ from proofer.scans.strips import Strip, Transcript, strip_of
 _GLANCE = 11  # pixels to a line: enough for the detector to see where print is
 _LEAST_AGREEMENT = 0.5  # of a page's text with its reading; with less, the boxes or scan are wrong
 _SURELY_PRINT = 0.9  # the certainty of a line that the OCR lacks; ornaments get less
+_SURE, _CHECK_EVERY = 0.92, 6  # the OCR's confidence in every word of a line
 _READ_TWICE = 1 / 3  # of a page's lines, at most
 
 
@@ -103,7 +107,7 @@ def read_page(page: ScannedPage, readers: Sequence[Recogniser]) -> PageReading:
         is_own_scan = page.document.format == "pdf" or not page.text.strip()
         if not is_own_scan and _agreement(page, read) < _LEAST_AGREEMENT / 2:
             raise ProoferError(
-                f"the text of {page.document.path.name} was not found in {page.frame.path.name}."
+                f"{page.frame.path} does not show the text of {page.document.path.name}."
             )
     lines = [line for line, _ in read]
     for reader in readers[1:]:
@@ -129,14 +133,41 @@ def _read_in_boxes(
     printed = ppocr.find_lines(image, _GLANCE / median(box.bottom - box.top for box in boxes))
     longer = gaps.extended(boxes, printed)
     wanted: list[_Wanted] = []
+    sure = []
     for (line, given), box in zip(boxed.items(), longer, strict=True):
-        words = text[line.start : line.end]
-        is_upright = len(words) < 4 or box.right - box.left > box.bottom - box.top
+        words, width = text[line.start : line.end], box.right - box.left
+        is_upright = len(words) < 4 or width > box.bottom - box.top
         if is_upright and (reader != PP_OCR or ppocr.knows_letters_of(words)):
-            length = round(len(words) * (box.right - box.left) / (given.right - given.left))
-            wanted.append((line[:2], box, strip_of(image, box, length)))
+            if box == given and _is_sure(page.document, line):
+                sure.append(len(wanted))
+            # Spaces stand for what the OCR left off the line, so that it is given its room.
+            words = words.ljust(round(len(words) * width / (given.right - given.left)))
+            wanted.append((line[:2], box, strip_of(image, box, words)))
     wanted += [(None, box, strip_of(image, box)) for box in gaps.dropped(longer, printed)]
-    return _in_order(page, wanted, reader.read([strip for _, _, strip in wanted]))
+    return _in_order(page, wanted, _read_sparingly([each[2] for each in wanted], sure, reader))
+
+
+def _is_sure(document: Document, line: Line) -> bool:
+    first, last = (bisect_left(document.words, at, key=attrgetter("start")) for at in line[:2])
+    confidences = [word.confidence or 0 for word in document.words[first:last]]
+    # An engine that gives every word full marks says nothing.
+    return len(confidences) >= SHORTEST_UNREAD and _SURE <= min(confidences) < 0.99
+
+
+def _read_sparingly(
+    strips: Sequence[Strip], sure: Sequence[int], reader: Recogniser
+) -> list[Transcript]:
+    """Of the lines that the OCR was `sure` of, a few are read, and the rest if those were wrong.
+
+    In a clean book they are half the lines, and hold one in seventy of the errors that are found.
+    """
+    checks = sure[::_CHECK_EVERY]
+    first = [n for n in range(len(strips)) if n in checks or n not in sure]
+    read = dict(zip(first, reader.read([strips[n] for n in first]), strict=True))
+    if any(_bare(strips[n].text) != _bare(read[n].text) for n in checks):
+        rest = [n for n in sure if n not in checks]
+        read.update(zip(rest, reader.read([strips[n] for n in rest]), strict=True))
+    return [read.get(n, Transcript()) for n in range(len(strips))]
 
 
 def _read_afresh(page: ScannedPage, image: Image.Image, reader: Recogniser) -> _Read:
@@ -169,20 +200,20 @@ def _is_print(transcript: Transcript) -> bool:
 
 
 def _agreement(page: ScannedPage, read: _Read) -> float:
-    """The share of the page's text that its lines were read as, line by line."""
-    text, same = page.document.text, 0.0
+    """The share of the page's text that its lines were read as."""
+    text, same, unread = page.document.text, 0.0, 0
     for (start, end, _, (transcript,)), _ in read:
         same += (end - start) * Indel.normalized_similarity(text[start:end], transcript.text)
-    prose = len(page.text) - sum(end - start for start, end in page.markup)
-    return same / max(1, prose)
+        unread += 0 if transcript.text else end - start
+    return same / max(1, len(page.text) - unread - sum(end - start for start, end in page.markup))
 
 
 def _most_doubtful(page: ScannedPage, lines: Sequence[PrintedLine]) -> list[int]:
     """The lines where the first reader contradicts the text, from those it is least sure of."""
     doubts = {}
     for n, (start, end, _, (first, *_)) in enumerate(lines):
-        if _bare(page.document.text[start:end]) != _bare(first.text):
-            doubts[n] = min(first.confidence, default=0)
+        if first.text and _bare(page.document.text[start:end]) != _bare(first.text):
+            doubts[n] = first.certainty
     return sorted(doubts, key=doubts.__getitem__)[: max(2, round(_READ_TWICE * len(lines)))]
 
 

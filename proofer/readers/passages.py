@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from proofer.document import Document
 from proofer.engine.text.typesetting import HYPHENS
+from proofer.readers.results import SHORTEST_UNREAD
 
 # In words. Longer passages give more context, but small models then start to skip and to reword.
 _SHORTEST, _LONGEST = 120, 220
@@ -35,7 +36,9 @@ def _around(doubts: Sequence[tuple[int, int]], words: Sequence[re.Match[str]]) -
         last = min(len(words), bisect_right(starts, end - 1) + _CONTEXT)
         first -= first > 0 and _is_broken(words[first - 1])
         last += 0 < last < len(words) and _is_broken(words[last - 1])
-        if stretches and first <= stretches[-1].stop + _CONTEXT:
+        first = first if first >= SHORTEST_UNREAD else 0
+        last = last if last <= len(words) - SHORTEST_UNREAD else len(words)
+        if stretches and first < stretches[-1].stop + SHORTEST_UNREAD:
             first = stretches.pop().start
         stretches.append(range(first, last))
     return stretches

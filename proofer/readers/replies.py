@@ -14,6 +14,7 @@ from rapidfuzz.distance import Indel
 
 from proofer.engine.languages.description import Description
 from proofer.engine.text.typesetting import plain
+from proofer.readers.results import SHORTEST_UNREAD
 
 _THOUGHTS = re.compile(r"\A.*</think(ing)?>|<think(ing)?>.*|^```.*?$", re.DOTALL | re.MULTILINE)
 _WORD = re.compile(r"\S+\s*")
@@ -45,6 +46,7 @@ def reading_in(reply: str, passage: str, is_whole: bool, languages: Sequence[Des
             agreed += len(after) * (before == after)
         else:
             reworded += len(after)
+            kept += change.old if len(change.old) < SHORTEST_UNREAD else []
     is_reading = agreed and reworded <= _MOST_REWORDED * len(_letters(kept))
     return "".join(kept).strip() if is_reading else ""
 
@@ -61,7 +63,7 @@ def _trimmed(new: list[str], old: Sequence[str], is_whole: bool) -> list[str]:
         start = min(range(end + 1), key=lambda n: distance(n, end))
         end = min(range(len(new), start - 1, -1), key=lambda n: distance(start, n))
     is_cut_off = not is_whole or len(_letters(new[start:end])) < 0.8 * len(wanted)
-    new = new[start : max(start, end - is_cut_off)]
+    new = new[start : max(start, end - SHORTEST_UNREAD * is_cut_off)]
     while new and not _letters(new[:1]) and _letters(old[:1]):
         new.pop(0)
     while new and not _letters(new[-1:]) and _letters(old[-1:]):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from proofer.document import Box, Document, Line
 from proofer.engine.findings import Reading
 
+SHORTEST_UNREAD = 6  # words: where a reading lacks fewer, the engine takes them to be deleted
+
 Notify = Callable[[str], None]
 """Called with a sentence for the user: which reader was chosen, or what went unread."""
 

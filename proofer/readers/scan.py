@@ -68,7 +68,7 @@ def read_scans(
     finally:
         pool.shutdown(cancel_futures=True)
     if failures:
-        notify(f"{counted(len(failures), 'scan')} could not be read again: {failures[0]}")
+        notify(f"{counted(len(failures), 'scan')} left out: {failures[0]}")
 
 
 def _scanned(document: Document, images: Path | None) -> Iterator[ScannedPage]:

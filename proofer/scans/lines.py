@@ -84,7 +84,7 @@ def _image_of(scans: Scans, document: Document, line: Line) -> Image.Image:
     page = scans.page(document, number)
     box = _box_of(document, number, line, page)
     course, text = follow(page, box, _MARGIN), document.text[line.start : line.end]
-    strip = strip_of(page, box, len(text))
+    strip = strip_of(page, box)
     is_blank = line.box and strip.image.getextrema()[0] > 127  # type: ignore[operator]
     is_too_short = len(text) > _DENSEST * (1 + strip.image.width / strip.image.height)
     read = ppocr.read_line(strip)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from proofer.document import Box
+from proofer.scans import ctc
 from proofer.scans.strips import Numbers, Strip, Transcript
 
 _HEIGHT = 48  # of a line, as the recogniser takes it
@@ -41,17 +42,11 @@ def knows_letters_of(text: str) -> bool:
 
 def read_line(strip: Strip) -> Transcript:
     width = strip.image.width * _HEIGHT / strip.image.height
-    wanted = _PITCH * (strip.characters + 2) if strip.characters else _USUAL_NARROWING * width
+    wanted = _PITCH * (len(strip.text) + 2) if strip.text else _USUAL_NARROWING * width
     width = min(max(wanted, _NARROWEST * width), width, _WIDEST)
     alphabet = _alphabet()
     chances = _run("rec", strip.image, max(16, int(width)), _HEIGHT)[:, list(alphabet.values())]
-    # The network names a character, or none, every eight pixels. A run of one is one character.
-    best = chances.argmax(axis=1)
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    peaks = np.maximum.reduceat(chances.max(axis=1), starts)
-    characters = list(alphabet)
-    read = [(characters[n], p) for n, p in zip(best[starts], peaks, strict=True) if n]
-    return Transcript.of(read)
+    return ctc.decode(chances, list(alphabet), strip.text)
 
 
 def find_lines(page: Image.Image, zoom: float | None = None) -> list[Box]:

@@ -29,7 +29,7 @@ class Strip(NamedTuple):
     """A line to be read: black ink on white."""
 
     image: Image.Image
-    characters: int = 0  # roughly how many it shows, if that is known
+    text: str = ""  # what the OCR read in it, if anything
 
 
 class Transcript(NamedTuple):
@@ -70,10 +70,10 @@ class Course(NamedTuple):
         return Image.fromarray(area[rows, np.arange(len(self.tops))])
 
 
-def strip_of(page: Image.Image, box: Box, characters: int = 0) -> Strip:
+def strip_of(page: Image.Image, box: Box, text: str = "") -> Strip:
     """The line in `box`, which must lie on the page."""
     grey = np.asarray(follow(page, box).cut(page).convert("L"))
-    return Strip(Image.fromarray((255 - 255 * _ink(grey)).astype(np.uint8)), characters)
+    return Strip(Image.fromarray((255 - 255 * _ink(grey)).astype(np.uint8)), text)
 
 
 def follow(page: Image.Image, box: Box, side_margin: float = SIDE_MARGIN) -> Course:
