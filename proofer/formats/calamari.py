@@ -1,13 +1,11 @@
 """Calamari's extended predictions: one JSON file for each line."""
 
-import json
 from typing import NamedTuple
 
 from proofer.document import Document
 from proofer.formats import layout
-from proofer.formats.decoding import decode
 from proofer.formats.layout import WORD, Cell, Rival, Row, Sheet
-from proofer.formats.markup import malformed
+from proofer.formats.ocr.json_files import parsed
 
 
 class Position(NamedTuple):
@@ -46,8 +44,7 @@ def voted_positions(document: Document) -> list[Position]:
 
 
 def _voted(document: Document) -> _Prediction:
-    try:
-        content = json.loads(decode(document.source, document.encoding))
+    with parsed(document, "Calamari's predictions") as content:
         predictions = content["predictions"]
         voted = next((each for each in predictions if each.get("id") == "voted"), predictions[0])
         positions = [
@@ -60,7 +57,3 @@ def _voted(document: Document) -> _Prediction:
         ]
         sentence = voted.get("sentence", "").encode().decode()
         return _Prediction(sentence, positions, str(content.get("line_path") or ""))
-    except json.JSONDecodeError as error:
-        raise malformed(error.lineno, f"malformed JSON, {error.msg.lower()}") from None
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
-        raise malformed(1, "these are not Calamari's predictions") from None

@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple, Protocol
 
 from proofer.document import Box, Document, Line, Page, Word
+from proofer.engine.text import typesetting
 
-HYPHENS = "-\u00ad¬⸗‐‑="
+HYPHENS = typesetting.HYPHENS + "\u2011="  # OCR reads Fraktur's double hyphen as an equals sign
 MAX_ALTERNATIVES = 5
+SCORE = itemgetter(0)
 _LARGEST = 1e9  # of any number in a file
 WORD = re.compile(r"[^ \t\r\n\f]+")
 
@@ -27,6 +30,7 @@ class Cell:
     span: tuple[int, int] | None = None  # its range in the file's content
     lead: int = 0  # where in the content the separator before it begins
     phrase: bool = False  # holds spaces, and is not divided at new ones
+    glued: bool = False  # follows the cell before it with no space, as a comma may
     start: int = 0  # its offset in the document's text
 
     def __post_init__(self) -> None:
@@ -34,6 +38,15 @@ class Cell:
             words = WORD.findall(self.text)
             self.text = " ".join(words)
             self.phrase = self.phrase or len(words) > 1
+
+
+class Spaced(Protocol):
+    text: str
+    glued: bool
+
+
+def joined(words: Iterable[Spaced]) -> str:
+    return "".join([w.text if w.glued else f" {w.text}" for w in words]).removeprefix(" ")
 
 
 @dataclass(eq=False, slots=True)
@@ -49,7 +62,7 @@ class Row:
 
     def __post_init__(self) -> None:
         self.cells = [cell for cell in self.cells if cell.text]
-        self.text = " ".join(cell.text for cell in self.cells)
+        self.text = joined(self.cells)
 
 
 class Sheet(NamedTuple):
@@ -86,6 +99,7 @@ def assemble(document: Document, sheets: Sequence[Sheet]) -> Document:
             lines.append(Line(offset, offset + len(row.text), box))
             parts += [row.text, "\n"]
             for cell in row.cells:
+                offset -= cell.glued and cell is not row.cells[0]
                 cell.start = offset
                 words += _words(cell)
                 offset += len(cell.text) + 1
@@ -125,9 +139,27 @@ def font_name(
 
 def alternatives(text: str, rivals: Iterable[Rival]) -> tuple[str, ...]:
     """Whole-word readings that differ from `text` in one place each, the likeliest first."""
-    ranked = sorted(rivals, key=lambda rival: -rival.score)
-    readings = ((text[: r.start] + r.text + text[r.end :]).strip() for r in ranked[:50])
-    return tuple(dict.fromkeys(r for r in readings if r and r != text))[:MAX_ALTERNATIVES]
+    return likeliest(text, [(r.score, text[: r.start] + r.text + text[r.end :]) for r in rivals])
+
+
+def likeliest(text: str, readings: list[tuple[float, str]]) -> tuple[str, ...]:
+    """The best of these scored readings that are not `text` itself."""
+    ranked = dict.fromkeys([each[1].strip() for each in sorted(readings, key=SCORE, reverse=True)])
+    return tuple([reading for reading in ranked if reading and reading != text][:MAX_ALTERNATIVES])
+
+
+def in_paragraphs(rows: list[Row]) -> list[Row]:
+    """For formats that list only lines: one that is not just below the last begins a paragraph."""
+    paragraph, above = 0, None
+    for row in rows:
+        if above and (box := row.box):
+            paragraph += not 0 < box.bottom - above.bottom < 2 * (box.bottom - box.top)
+        row.paragraph, above = paragraph, row.box
+    return rows
+
+
+def may_have_pages(image: str) -> bool:
+    return image.lower().endswith((".tif", ".tiff", ".pdf"))
 
 
 def number(text: str | None) -> float | None:
@@ -156,6 +188,10 @@ def sized(values: Iterable[str | None]) -> Box | None:
     """The box with this left, top, width and height."""
     box = corners(values)
     return box and Box(box.left, box.top, box.left + box.right, box.top + box.bottom)
+
+
+def scaled(box: Box | None, factor: float) -> Box | None:
+    return box and Box(*(round(edge * factor, 2) for edge in box))
 
 
 def size_of(width: str | None, height: str | None) -> tuple[float, float] | None:

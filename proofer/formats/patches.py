@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rapidfuzz.distance import Levenshtein
 
 from proofer.document import Edit, apply_edits
-from proofer.formats.markup import ATTRIBUTE, REFERENCE, Element, Text, unescape
+from proofer.formats.patching.tree import ATTRIBUTE, REFERENCE, Element, Text, unescape
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CHARACTER = re.compile(rf"{REFERENCE.pattern}|.", re.DOTALL)

@@ -1,4 +1,4 @@
-"""The text layer of a PDF. It is exported as plain text and as hOCR; the PDF is never changed."""
+"""The text layer of a PDF. It is exported as plain text and as hOCR; `editions` makes a new PDF."""
 
 import ctypes
 import re
@@ -14,6 +14,7 @@ import pypdfium2.raw as raw
 from proofer.document import Box, Document, Edit
 from proofer.errors import ProoferError
 from proofer.formats import layout, registry
+from proofer.formats.compression import unpacked
 from proofer.formats.layout import Cell, Row, Sheet
 from proofer.formats.patches import escape
 
@@ -43,11 +44,6 @@ def read(document: Document) -> Document:
     if not book.text:
         raise ProoferError("this PDF has no text layer. Open it with `proofer` to run Tesseract.")
     return book
-
-
-def has_text(path: Path) -> bool:
-    with opened(path) as pdf:
-        return any(page.get_textpage().get_text_range().strip() for page in pdf)
 
 
 def as_hocr(document: Document, edits: Iterable[Edit]) -> bytes:
@@ -85,7 +81,7 @@ def _bbox(box: Box | None) -> str:
 
 
 def _sheets(document: Document) -> list[Sheet]:
-    with opened(document.source) as pdf:
+    with opened(unpacked(document.source)) as pdf:
         return [_sheet(page) for page in pdf]
 
 
@@ -101,25 +97,27 @@ def _sheet(page: pdfium.PdfPage) -> Sheet:
         xs, ys = zip(pixels.to_bitmap(left, top), pixels.to_bitmap(right, bottom), strict=True)
         return Box(min(xs), min(ys), max(xs), max(ys))
 
+    def is_shown(cell: Cell) -> bool:
+        """A page may be cropped from a larger sheet, such as half of a spread."""
+        assert cell.box
+        left, top, right, bottom = cell.box
+        return 0 <= (left + right) / 2 <= width and 0 <= (top + bottom) / 2 <= height
+
     rows: list[Row] = []
-    paragraph = 0
     for line in re.finditer(r"[^\n\x02]+\x02?", text):
-        cells = [
+        words = (
             Cell(
                 _letters(word[0]),
                 layout.unite([box(word.start()), box(word.end() - 1)]),
                 font=_font(layer, word.start()),
             )
             for word in _WORD.finditer(text, *line.span())
-        ]
-        if extent := layout.unite(cell.box for cell in cells):
-            above = rows[-1].box if rows else None
-            if above and not 0 < extent.bottom - above.bottom < 2 * (extent.bottom - extent.top):
-                paragraph += 1
-            rows.append(Row(cells, extent, paragraph))
+        )
+        if cells := list(filter(is_shown, words)):
+            rows.append(Row(cells, layout.unite(cell.box for cell in cells)))
     layer.close()
     page.close()
-    return Sheet(rows, (width, height))
+    return Sheet(layout.in_paragraphs(rows), (width, height))
 
 
 def _letters(word: str) -> str:

@@ -1,18 +1,25 @@
-"""Plain text, in which a form feed ends a page. A line file is a plain text of one line."""
+"""Text, plain or with markup, in which a form feed ends a page. A line file has one line."""
 
 import re
 from bisect import bisect_left
 from dataclasses import replace
+from pathlib import Path
 
 from proofer.document import Document, Edit, Page, apply_edits
+from proofer.formats.compression import inner_suffix
 from proofer.formats.decoding import BOM, LINE_END, tidy
+from proofer.formats.markup import find_markup
 
 
 def read(document: Document) -> Document:
     text = tidy(document.text)
     starts = [0, *(feed.end() for feed in re.finditer("\f", text.rstrip()))]
     pages = tuple(map(Page, starts, [*starts[1:], len(text)]))
-    return replace(document, text=text, pages=pages)
+    return replace(document, text=text, pages=pages, markup=markup_of(text, document.path))
+
+
+def markup_of(text: str, path: Path) -> tuple[tuple[int, int], ...]:
+    return find_markup(text, inner_suffix(path))
 
 
 def write(document: Document, content: str, edits: list[Edit]) -> str:

@@ -155,7 +155,7 @@ def _read_all(
 
 
 def _read(frame: Frame, models: str, target: Path) -> None:
-    from proofer.formats.hocr import HOPELESS_CHOICE
+    from proofer.formats.ocr.hocr import HOPELESS_CHOICE
     from proofer.formats.patches import escape
     from proofer.scans.tesseract import recognise
 

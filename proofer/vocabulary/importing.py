@@ -44,7 +44,7 @@ def import_dictionary(
 
     if not (data := _read(path)):
         raise _wordless(str(path))
-    document = formats.read(path, data, encoding)
+    document = formats.read(path, data, encoding, may_be_data=True)
     if kind in LIST_KINDS or (
         not kind and document.format == "text" and is_word_list(document.text)
     ):

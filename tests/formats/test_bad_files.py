@@ -9,10 +9,11 @@ import pytest
 
 from proofer import ProoferError, formats
 from proofer.document import Edit
-from proofer.formats.markup import MAX_DEPTH
+from proofer.formats.patching.tree import MAX_DEPTH
 from proofer.formats.registry import MAX_BYTES
 
 SAMPLES = Path(__file__).with_name("samples")
+DIALECTS = sorted(Path(__file__).with_name("dialects").glob("*.[!p]*"))
 ROUNDS = int(os.environ.get("PROOFER_FUZZ", 150))
 LAUGHS = '<!DOCTYPE alto [\n<!ENTITY a "ha"><!ENTITY b "&a;&a;">]>'
 PARTS = [
@@ -106,7 +107,9 @@ def mutate(data, rng):
     return data
 
 
-@pytest.mark.parametrize("path", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [*sorted(SAMPLES.iterdir()), *DIALECTS], ids=lambda path: path.name
+)
 def test_a_damaged_file_is_refused_or_keeps_its_edits(path):
     for seed in range(ROUNDS):
         rng = random.Random(seed)
@@ -117,4 +120,4 @@ def test_a_damaged_file_is_refused_or_keeps_its_edits(path):
         if words := list(re.finditer(r"\w+", document.text)):
             data = formats.write(document, [Edit(*rng.choice(words).span(), "QQ ZZ")])
             if document.format != "text":
-                assert "QQ ZZ" in formats.read(path, data).text, seed
+                assert "QQ ZZ" in formats.read(Path("written"), data).text, seed

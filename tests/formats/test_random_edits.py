@@ -13,10 +13,15 @@ from proofer import formats
 from proofer.document import Edit, apply_edits
 
 OWN = Path(__file__).with_name("samples")
+DIALECTS = Path(__file__).with_name("dialects")
 SHARED = Path(__file__).resolve().parents[3] / "shared" / "formats"
 SAMPLES = [
     path
-    for folder in (OWN, *(SHARED / name for name in ("abbyy", "alto", "hocr", "page", "tsv")))
+    for folder in (
+        OWN,
+        DIALECTS,
+        *(SHARED / name for name in ("abbyy", "alto", "hocr", "page", "tsv")),
+    )
     for path in sorted(folder.rglob("*"))
     if path.suffix in (".xml", ".hocr", ".html", ".tsv")
 ]
@@ -98,7 +103,7 @@ def wild_edits(text, rng):
 
 
 def rounds(path):
-    return range(30 if path.parent == OWN else 1)
+    return range(30 if path.parent in (OWN, DIALECTS) else 1)
 
 
 @every_sample

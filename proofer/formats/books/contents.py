@@ -10,7 +10,8 @@ from proofer import zips
 from proofer.errors import ProoferError
 from proofer.files import explained
 from proofer.formats.folders import BACKUP, HIDDEN, is_image, is_pdf, natural_order, page_stem, peek
-from proofer.formats.registry import _recognise, root_element
+from proofer.formats.recognition import root_element
+from proofer.formats.registry import identify
 
 _NOT_PAGES = {
     "not part of the text": re.compile(
@@ -102,10 +103,8 @@ def is_mets(path: Path) -> bool:
 
 
 def _format(path: Path) -> str | None:
-    try:
-        return "pdf" if is_pdf(path) else _recognise(peek(path))
-    except ProoferError:
-        return None
+    kind = "pdf" if is_pdf(path) else identify(path)
+    return kind if isinstance(kind, str) else None
 
 
 def _kind(path: Path) -> str:

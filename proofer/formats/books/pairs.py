@@ -10,12 +10,13 @@ from proofer.document import Document
 from proofer.engine.findings import Pair, Reading
 from proofer.errors import ProoferError
 from proofer.files import real_path
-from proofer.formats import icdar
 from proofer.formats.books.contents import Contents, Version, page_key
 from proofer.formats.books.naming import find_files
 from proofer.formats.books.versions import rank
 from proofer.formats.folders import page_stem, peek, role
-from proofer.formats.registry import SIGNATURES, read
+from proofer.formats.ocr import icdar
+from proofer.formats.recognition import SIGNATURES
+from proofer.formats.registry import read
 from proofer.wording import listed
 
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 
 from proofer.formats.layout import WORD, Cell
-from proofer.formats.markup import Element
-from proofer.formats.revision import Piece, old_offset
+from proofer.formats.patching.revision import Piece, old_offset
+from proofer.formats.patching.tree import Element
 
 _TAG = re.compile(r"\s{0,9}(?<![\w-])([\w-]++)\s*+\{([^{}]*+)\}")
 _RANGE = re.compile(r"offset:(\d{1,9});(\s*)length:(\d{1,9})")
@@ -75,6 +75,12 @@ def revised(element: Element, owners: Sequence[Owner], text: str, pieces: Sequen
             ranges = (tag for tag in _TAG.finditer(other.get("custom")) if not _unless_range(tag))
             custom += "".join(f" {moved(tag, old_text, cells).strip()}".rstrip() for tag in ranges)
     return custom
+
+
+def reading_order(custom: str) -> str | None:
+    order = _ORDER.search(custom)
+    index = order and re.search(r"index:(\d+)", order[0])
+    return index[1] if index else None
 
 
 def in_place_of(custom: str, other: str) -> str:

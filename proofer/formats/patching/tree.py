@@ -14,6 +14,7 @@ from xml.parsers import expat
 
 from proofer.errors import ProoferError
 from proofer.formats.decoding import BOM
+from proofer.formats.markup.html import ELEMENTS
 
 MAX_DEPTH = 256
 
@@ -24,12 +25,14 @@ _TOKEN = re.compile(
     # Most elements hold only text, and are taken whole.
     r"(?:(?<!/>)([^<]*+)</\1>)?"
     r"|</([^\W\d][^\s/<>]*+)[^<>]*+>"
-    r"|<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)|<![^<>]*+>",
+    # Some engines do not escape a word such as `<!--`, which is told by the end tag after it.
+    r"|<(?=[!?])(?![^<>]*+</span>)"
+    r"(?:!\[CDATA\[(.*?)(?:\]\]>|\Z)|!--.*?(?:-->|\Z)|\?.*?(?:\?>|\Z)|![^<>]*+>)",
     re.DOTALL,
 )
 _BEFORE_VALUE = re.compile(r"\s*+([^\s=/>]++)\s*+=\s*+")
 _VOID = {"area", "base", "br", "col", "hr", "img", "input", "link", "meta", "wbr"}
-_CLOSED_BY_NEXT = {"p", "li", "td", "tr"}
+_CLOSED_BY_NEXT = {"p", "li", "td", "th", "tr"}
 
 
 class Text(NamedTuple):
@@ -115,21 +118,20 @@ class Element:
             element = element.parent
 
 
-def parse(content: str, blanks: bool = True) -> Element:
-    """The root element of well-formed XML. Without `blanks`, no text node is only white space."""
-    _check_well_formed(content)
-    return _build(content, _TOKEN, lenient=False, blanks=blanks).elements[0]
-
-
-def parse_html(content: str, ignored: str) -> Element:
-    """An element that holds the whole of an HTML file, which need not be well-formed.
+def parse(content: str, blanks: bool = True, ignored: str | None = None) -> Element:
+    """The root element of well-formed XML. Without `blanks`, no text node is only white space.
 
     Markup that matches the pattern `ignored` is passed over like a comment.
     """
+    _check_well_formed(content)
+    return _build(content, _tokens(ignored), lenient=False, blanks=blanks).elements[0]
+
+
+def parse_html(content: str, ignored: str | None = None) -> Element:
+    """An element that holds the whole of an HTML file, which need not be well-formed."""
     if declaration := re.search(r"<!ENTITY\s", content):
         raise _custom_entity(line_at(content, declaration.start()))
-    tokens = re.compile(f"{ignored}|{_TOKEN.pattern}", _TOKEN.flags)
-    return _build(content, tokens, lenient=True, blanks=True)
+    return _build(content, _tokens(ignored), lenient=True, blanks=True)
 
 
 def lines_of(content: str, page: Element, name: str) -> list[Element]:
@@ -151,6 +153,10 @@ def line_at(content: str, offset: int) -> int:
 
 def malformed(line: int, cause: str) -> ProoferError:
     return ProoferError(f"line {line}: {cause}. Repair the file, or export it again.")
+
+
+def _tokens(ignored: str | None) -> re.Pattern[str]:
+    return re.compile(f"{ignored}|{_TOKEN.pattern}", _TOKEN.flags) if ignored else _TOKEN
 
 
 @lru_cache(maxsize=256)
@@ -205,6 +211,11 @@ def _check_well_formed(content: str) -> None:
         raise malformed(line, f"malformed XML, {expat.ErrorString(error.code)}") from None
 
 
+def _is_word(tag: re.Match[str]) -> bool:
+    """Whether a tag is really a word that was not escaped, such as `<the>`."""
+    return not tag[2] and ":" not in tag[1] and tag[1].lower() not in ELEMENTS
+
+
 def _build(content: str, tokens: re.Pattern[str], lenient: bool, blanks: bool) -> Element:
     opened: list[tuple[Element, list[Element | Text], list[Element]]] = []
 
@@ -223,10 +234,12 @@ def _build(content: str, tokens: re.Pattern[str], lenient: bool, blanks: bool) -
     for token in tokens.finditer(content):
         current, children, elements = opened[-1]
         start, end = token.span()
+        tag, attributes, text, end_tag, cdata = token.groups()
+        if lenient and tag and text is None and current.tag == "span" and _is_word(token):
+            continue
         if start > done and (blanks or content[done:start].strip(" \t\r\n")):
             children.append(Text(done, start, unescape(content[done:start])))
         done = end
-        tag, attributes, text, end_tag, cdata = token.groups()
         if tag:
             if lenient and (tag := tag.lower()) == current.tag and tag in _CLOSED_BY_NEXT:
                 close(1, start)

@@ -10,10 +10,10 @@ from itertools import groupby
 from rapidfuzz.distance import Levenshtein
 
 from proofer.document import Box, Document, Edit
-from proofer.formats import layout, transkribus
+from proofer.formats import layout
 from proofer.formats.decoding import LINE_END
 from proofer.formats.layout import WORD, Cell, Rival, Row, Sheet, number, share
-from proofer.formats.markup import Element, parse
+from proofer.formats.ocr import transkribus
 from proofer.formats.patches import (
     attribute_patches,
     carry,
@@ -24,8 +24,9 @@ from proofer.formats.patches import (
     retext,
     sibling_tag,
 )
-from proofer.formats.revision import Draft, Piece
-from proofer.formats.writer import WordWriter
+from proofer.formats.patching.revision import Draft, Piece
+from proofer.formats.patching.tree import Element, parse
+from proofer.formats.patching.writer import WordWriter
 
 Style = dict[str, str]
 _MARKS = ("bold", "italic", "smallCaps", "letterSpaced")
@@ -69,8 +70,19 @@ def _references(group: Element) -> Iterator[str]:
         yield from _references(member)
 
 
+def _lines(region: Element) -> list[Element]:
+    """In the order of their `index`, or of Transkribus's, if every line has one."""
+    lines = region.findall("TextLine")
+    ranks = [number(e.get("index") or transkribus.reading_order(e.get("custom"))) for e in lines]
+    if None in ranks:
+        return lines
+    return sorted(
+        lines, key=dict(zip(lines, [rank or 0 for rank in ranks], strict=True)).__getitem__
+    )
+
+
 def _rows(content: str, region: Element, styled: bool) -> list[Row]:
-    rows = [_row(content, line, styled) for line in region.findall("TextLine")]
+    rows = [_row(content, line, styled) for line in _lines(region)]
     if any(row.cells for row in rows) or region.find("TextRegion"):
         return rows
     lines = LINE_END.split(_text(region))

@@ -7,10 +7,10 @@ from proofer.document import Box, Document, Edit
 from proofer.formats import layout
 from proofer.formats.decoding import BOM
 from proofer.formats.layout import Cell, Row, Sheet, number, share
-from proofer.formats.markup import malformed
 from proofer.formats.patches import indent_start
-from proofer.formats.revision import Draft, Piece
-from proofer.formats.writer import WordWriter
+from proofer.formats.patching.revision import Draft, Piece
+from proofer.formats.patching.tree import malformed
+from proofer.formats.patching.writer import WordWriter
 
 _PAGE, _LINE, _WORD = "1", "4", "5"
 _HEADER = [

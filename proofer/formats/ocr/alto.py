@@ -6,7 +6,7 @@ from itertools import pairwise
 from proofer.document import Box, Document, Edit
 from proofer.formats import layout
 from proofer.formats.layout import HYPHENS, Cell, Rival, Row, Sheet, number, share
-from proofer.formats.markup import Element, lines_of, parse
+from proofer.formats.ocr.alto_order import ReadingOrder
 from proofer.formats.patches import (
     attribute_patches,
     carry,
@@ -15,11 +15,13 @@ from proofer.formats.patches import (
     removal,
     sibling_tag,
 )
-from proofer.formats.revision import Draft, Piece
-from proofer.formats.writer import WordWriter
+from proofer.formats.patching.revision import Draft, Piece
+from proofer.formats.patching.tree import Element, lines_of, parse
+from proofer.formats.patching.writer import WordWriter
 
 _PLACE = ("HPOS", "VPOS", "WIDTH", "HEIGHT")
 _FIRST, _SECOND = "HypPart1", "HypPart2"
+_SPACE = re.compile(r"<(?:\w+:)?SP[\s/>]")
 _PUNCTUATION = re.compile(r"^\W+|\b\W++$")
 
 
@@ -38,23 +40,29 @@ def _sheets(content: str) -> list[Sheet]:
     pages = [page for part in root.findall("Layout") for page in part.findall("Page")]
     image = next((each.text.strip() for each in head if each.name == "fileName"), None)
     styled = bool(styles) or " STYLE=" in content
+    spaced = bool(_SPACE.search(content))
+    order = ReadingOrder(root)
     return [
         Sheet(
             [
-                _row(line, styles if styled else None)
-                for line in lines_of(content, page, "TextLine")
+                _row(line, styles if styled else None, spaced)
+                for line in order.arranged(lines_of(content, page, "TextLine"))
             ],
             layout.size_of(page.get("WIDTH"), page.get("HEIGHT")),
-            image,
+            # Given a list of images, Tesseract names only the first.
+            image if page is pages[0] or layout.may_have_pages(image or "") else None,
         )
         for page in pages
     ]
 
 
-def _row(line: Element, styles: dict[str, Element] | None) -> Row:
+def _row(line: Element, styles: dict[str, Element] | None, spaced: bool) -> Row:
+    """`spaced` says that the file marks its spaces with SP."""
     cells: list[Cell] = []
     inherited = " ".join(each.get("STYLEREFS") for each in line.lineage()) if styles else ""
-    for string in line.findall("String"):
+    for before, string in pairwise([line, *line.elements]):
+        if string.name != "String":
+            continue
         cell = Cell(
             string.get("CONTENT"),
             _box(string),
@@ -66,11 +74,23 @@ def _row(line: Element, styles: dict[str, Element] | None) -> Row:
         )
         if cell.text:
             cell.alternatives = _alternatives(string, cell.text) if string.children else ()
+            if spaced and cells and before is cells[-1].node:
+                cell.glued = _touch(cells[-1], cell)
             cells.append(cell)
     if cells and (sign := _sign(cells[-1])):
         cells[-1].text += sign
         cells[-1].alternatives = tuple(reading + sign for reading in cells[-1].alternatives)
     return Row(cells, _box(line), line.parent, line, (line.start, line.end))
+
+
+def _touch(left: Cell, right: Cell) -> bool:
+    """Whether two strings with no SP between them are one word. Columns of a table are not."""
+    if left.node.get("CONTENT")[-1].isspace() or right.node.get("CONTENT")[0].isspace():
+        return False
+    if not (left.box and right.box):
+        return True
+    gap = max(right.box.left - left.box.right, left.box.left - right.box.right)
+    return gap <= 2 * max(box.bottom - box.top for box in (left.box, right.box))
 
 
 def _sign(cell: Cell) -> str:
@@ -136,7 +156,7 @@ class AltoWriter(WordWriter):
 
     def __init__(self, document: Document, content: str, edits: list[Edit]) -> None:
         super().__init__(document, content, _sheets(content), edits)
-        self.has_spaces = bool(re.search(r"<(?:\w+:)?SP[\s/>]", content))
+        self.has_spaces = bool(_SPACE.search(content))
         self.has_hyphens = bool(re.search(r"<(?:\w+:)?HYP[\s/>]", content))
         rows, drafts = self.revision.rows, self.revision.drafts
         self.partner: dict[Cell, Cell] = {}

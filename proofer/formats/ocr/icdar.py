@@ -6,7 +6,7 @@ from dataclasses import replace
 from proofer.document import Document, Page
 from proofer.engine.findings import Pair
 from proofer.errors import ProoferError
-from proofer.formats.decoding import decode
+from proofer.formats.decoding import content_of
 
 _LABELS = ("[OCR_toInput]", "[OCR_aligned]", "[ GS_aligned]")
 _GAP = "@"
@@ -36,7 +36,7 @@ def pair(document: Document) -> Pair | None:
 
 
 def _lines(document: Document) -> list[str]:
-    content = decode(document.source, document.encoding).removesuffix("\n")
+    content = content_of(document).removesuffix("\n")
     parts = re.split(f"(?:^|\n)[ \t]*({'|'.join(map(re.escape, _LABELS))}) ?", content)
     for line, label in enumerate(_LABELS, 1):
         if parts[2 * line - 1 : 2 * line] != [label]:

@@ -1,21 +1,34 @@
 """ABBYY FineReader XML, which has characters in runs of formatting, and no words."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from proofer.document import Box, Document, Edit
 from proofer.formats import layout
 from proofer.formats.layout import WORD, Cell, Rival, Row, Sheet, number, share
-from proofer.formats.markup import Element, Text, lines_of, parse
 from proofer.formats.patches import attribute_patches, characters, escape, patched
-from proofer.formats.revision import Draft, Piece
-from proofer.formats.writer import Writer
+from proofer.formats.patching.revision import Draft, Piece
+from proofer.formats.patching.tree import Element, Text, lines_of, parse, unescape
+from proofer.formats.patching.writer import Writer
 
 _EDGES = ("l", "t", "r", "b")
 _FIRST_LETTER = ("wordFirst", "wordStart")
 _JUDGEMENTS = ("suspicious", "charConfidence", "isTab")
 _LETTER_SPACING = 30  # a run's `spacing` from which it counts as spaced type
+
+# Letters as FineReader writes them when it gives no variants. Reading takes them straight from
+# the content, since an element for each would be nine tenths of the work.
+_LETTER = (
+    r'charParams l="\d{1,8}+" t="\d{1,8}+" r="\d{1,8}+" b="\d{1,8}+"[^>]*+>[^<]*+</charParams>'
+)
+_LETTERS = rf"<{_LETTER}(?:\s*+<{_LETTER})*+"
+_FIELDS = re.compile(
+    r'<charParams l="(\d++)" t="(\d++)" r="(\d++)" b="(\d++)"'
+    r'(?:[^>]*charConfidence="(\d\d?|100)"|[^>]*suspicious="([1t]))?[^>]*+>([^<]*+)'
+)
+_UNKNOWN = 2.0  # a confidence above all others
 
 
 @dataclass(eq=False, slots=True)
@@ -31,21 +44,56 @@ class Glyph:
 
 
 def read(document: Document) -> Document:
-    return layout.assemble(document, _sheets(document.text))
+    content = document.text
+    if "Variant" not in content:
+        root = parse(content, blanks=False, ignored=_LETTERS)
+        if not any(run.children for run in root.iter("formatting")):
+            return layout.assemble(document, _sheets(content, root, _quick_row))
+    return layout.assemble(document, _sheets(content, parse(content), _row))
 
 
 def write(document: Document, content: str, edits: list[Edit]) -> str:
-    return AbbyyWriter(document, content, _sheets(content), edits).write()
+    return AbbyyWriter(document, content, _sheets(content, parse(content), _row), edits).write()
 
 
-def _sheets(content: str) -> list[Sheet]:
+def _sheets(content: str, root: Element, row: Callable[[str, Element], Row]) -> list[Sheet]:
     return [
         Sheet(
-            [_row(content, line) for line in lines_of(content, page, "line")],
+            [row(content, line) for line in lines_of(content, page, "line")],
             layout.size_of(page.get("width"), page.get("height")),
         )
-        for page in parse(content).findall("page")
+        for page in ([root] if root.name == "page" else root.findall("page"))
     ]
+
+
+def _quick_row(content: str, line: Element) -> Row:
+    """What `_row` finds in a line of `_LETTERS`, less what only a writer needs."""
+    letters: list[tuple[str, ...]] = []
+    fonts: list[str] = []
+    for run in line.findall("formatting"):
+        letters += _FIELDS.findall(content, run.inner_start, run.inner_end)
+        fonts += [_font(run)] * (len(letters) - len(fonts))
+    if not letters:
+        return Row([])
+    *edges, scores, doubts, texts = zip(*letters, strict=True)
+    if set(map(len, texts)) != {1}:  # entities and ligatures: one entry for each character
+        wholes = [_trimmed(unescape(text)) or " " for text in texts]
+        owners = [n for n, text in enumerate(wholes) for _ in text]
+        *edges, scores, doubts, _ = zip(*[letters[n] for n in owners], strict=True)
+        texts, fonts = tuple(wholes), [fonts[n] for n in owners]
+    left, top, right, bottom = (list(map(float, edge)) for edge in edges)
+    confidences = [
+        int(score) / 100 if score else 0.0 if doubt else _UNKNOWN
+        for score, doubt in zip(scores, doubts, strict=True)
+    ]
+    cells = []
+    for word in WORD.finditer("".join(texts)):
+        own = slice(*word.span())
+        box = Box(min(left[own]), min(top[own]), max(right[own]), max(bottom[own]))
+        least = min(confidences[own])
+        font = fonts[(own.start + own.stop - 1) // 2]
+        cells.append(Cell(word[0], box, None if least == _UNKNOWN else least, (), font))
+    return Row(cells, _box(line), line.parent)
 
 
 def _row(content: str, line: Element) -> Row:
@@ -75,8 +123,11 @@ def _glyphs(content: str, line: Element) -> Iterator[Glyph]:
 
 
 def _own_text(element: Element) -> str:
-    own = "".join([child.value for child in element.children if isinstance(child, Text)])
-    return own if own.isalpha() else "".join(WORD.findall(own))
+    return _trimmed("".join([child.value for child in element.children if isinstance(child, Text)]))
+
+
+def _trimmed(text: str) -> str:
+    return text if text.isalpha() else "".join(WORD.findall(text))
 
 
 def _cell(text: str, owners: list[Glyph]) -> Cell:

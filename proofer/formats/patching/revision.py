@@ -7,12 +7,12 @@ the cells that it came from, and a split, a merge or a joined line is no special
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
 from proofer.document import Box, Edit, apply_edits
-from proofer.formats.layout import WORD, Cell, Row, divide, unite
+from proofer.formats.layout import WORD, Cell, Row, divide, joined, unite
 
 
 @dataclass(eq=False, slots=True)
@@ -25,6 +25,7 @@ class Piece:
     cell: Cell  # the one whose markup it is modelled on
     host: Cell  # the one in its line whose place it takes
     box: Box | None
+    glued: bool = False  # as its cell is, to the piece before it
 
     @property
     def intact(self) -> bool:
@@ -47,7 +48,7 @@ class Draft:
 
     @property
     def text(self) -> str:
-        return " ".join(piece.text for piece in self.pieces)
+        return joined(self.pieces)
 
     @property
     def reshaped(self) -> bool:
@@ -132,12 +133,25 @@ class Revision:
         cell = sources[0] if sources else cell
         return Piece(text, origins, sources, cell, cell, None)
 
+    def _parts(self, piece: Piece, row: Row) -> Iterator[Piece]:
+        """A word that the row spells in several cells stays in them."""
+        cuts = [0]
+        for before, cell in pairwise(piece.sources):
+            if cell.glued and before.start + len(before.text) == cell.start and cell in row.cells:
+                cuts.append(next(n for n, o in enumerate(piece.origins) if o >= cell.start))
+        for start, end in pairwise([*cuts, len(piece.text)]):
+            part = self._piece(piece.text[start:end], piece.origins[start:end])
+            part.glued = start > 0
+            yield part
+
     def _add(self, pieces: list[Piece]) -> None:
         cells = [cell for piece in pieces for cell in piece.sources] or [pieces[0].cell]
         sources = list(dict.fromkeys(self.row_of[cell] for cell in cells))
         row = next((row for row in sources if not self.drafts_of[row]), sources[0])
         if self.drafts and row.cells[0].start < self.drafts[-1].row.cells[0].start:
             row = self.drafts[-1].row
+        if any(cell.glued for cell in row.cells):
+            pieces = [part for piece in pieces for part in self._parts(piece, row)]
         host = row.cells[0]
         for piece in pieces:
             own = (cell for cell in piece.sources or [piece.cell] if self.row_of[cell] is row)
@@ -190,4 +204,4 @@ def _gather_phrases(pieces: list[Piece]) -> Iterator[Piece]:
         origins = [o for guest in guests for o in (*guest.origins, ~host.start)][:-1]
         sources = list(dict.fromkeys(cell for guest in guests for cell in guest.sources))
         box = unite(guest.box for guest in guests if guest.sources) or host.box
-        yield Piece(" ".join(guest.text for guest in guests), origins, sources, host, host, box)
+        yield Piece(joined(guests), origins, sources, host, host, box, guests[0].glued)

@@ -11,7 +11,7 @@ from proofer.document import Document, Edit, apply_edits
 from proofer.errors import ProoferError
 from proofer.formats.layout import Row, Sheet, assemble
 from proofer.formats.patches import indent_start, patched
-from proofer.formats.revision import Draft, Piece, Revision
+from proofer.formats.patching.revision import Draft, Piece, Revision
 
 _ID = re.compile(r"""(<[^<>]*?\s(?:ID|id)\s*=\s*["'])([^"']*)""")
 
@@ -45,6 +45,11 @@ class Writer(ABC):
     def indent(self, start: int) -> str:
         return self.content[self.lead(start) : start]
 
+    def line_break(self, row: Row) -> str:
+        """The markup between the lines that a row is split into."""
+        assert row.span
+        return self.indent(row.span[0])
+
     def write(self) -> str:
         rows = [row for row in self.revision.rows if row in self.changed and row.span]
         patches = self._with_unique_ids([self._row_patch(row) for row in rows])
@@ -56,7 +61,7 @@ class Writer(ABC):
         lines = [self.line(draft) for draft in self.revision.drafts_of[row]]
         if not lines:
             return Edit(self.lead(start), end, "")
-        return Edit(start, end, self.indent(start).join(lines))
+        return Edit(start, end, self.line_break(row).join(lines))
 
     def _with_unique_ids(self, patches: list[Edit]) -> list[Edit]:
         """Of an element and its copies, the first keeps the identifier."""
@@ -99,6 +104,7 @@ class WordWriter(Writer):
         assert draft.row.span
         patches = self.line_patches(draft)
         guests = {host: list(group) for host, group in groupby(draft.pieces, lambda p: p.host)}
+        before = {right: left for left, right in pairwise(draft.pieces)}
         for cell in draft.row.cells:
             if not cell.span:
                 continue
@@ -106,7 +112,10 @@ class WordWriter(Writer):
             opens_line = cell is draft.pieces[0].host
             if cell is not draft.row.cells[0] and (opens_line or cell not in guests):
                 start = cell.lead
-            patches.append(Edit(start, end, self._words(guests.get(cell, []))))
+            own = guests.get(cell, [])
+            is_parted = cell.glued and own and not (opens_line or own[0].glued)
+            gap = self.gap(before[own[0]], own[0]) if is_parted else ""
+            patches.append(Edit(start, end, gap + self._words(own)))
         return patched(self.content, *draft.row.span, patches)
 
     def _words(self, pieces: list[Piece]) -> str:

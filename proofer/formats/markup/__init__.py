@@ -1,0 +1,31 @@
+"""The stretches of a text file that are not prose: tags, formulas, time codes and the like.
+
+Each notation is a module with `find(text, suffix)`, and a file may mix them. Noisy OCR is full of
+stray `<`, `{`, `\\`, `*` and `$`, so such a sign counts only within a whole, well-formed construct,
+or once the suffix or such a construct has shown which notation the file is in.
+"""
+
+import re
+
+from proofer.formats.markup import html, latex, markdown, proofreaders, subtitles, wikitext
+from proofer.formats.markup.spans import Span, merged, whole_word
+
+_NOTATIONS = (html, latex, markdown, proofreaders, subtitles, wikitext)
+# Markup with any of this in it stands between two words, and not inside one.
+_PARTS_WORDS = re.compile(
+    r"[\n|~]|--|\\[\\nh]|^&$|&(?:nbsp|[mn]dash|hellip|amp|[a-z]+sp|#160|#821[12]);"
+    r"|</?(?:br|p|div|t[dhr]|li|h\d|ref)\b",
+    re.IGNORECASE,
+)
+
+
+def find_markup(text: str, suffix: str = "") -> tuple[Span, ...]:
+    """The spans, in order and apart. A word with markup inside it is taken whole, since its
+    parts are no words: `<b>T</b>he`."""
+    spans = merged(span for notation in _NOTATIONS for span in notation.find(text, suffix))
+    return tuple(merged(whole_word(text, *s) if _is_in_word(text, *s) else s for s in spans))
+
+
+def _is_in_word(text: str, start: int, end: int) -> bool:
+    between_letters = text[start - 1 : start].isalpha() and text[end : end + 1].isalpha()
+    return between_letters and not _PARTS_WORDS.search(text[start:end])

@@ -1,0 +1,88 @@
+"""MediaWiki's notation, with the templates of Wikisource."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from proofer.formats.markup.spans import Span, all_but, matches, whole_word
+
+if TYPE_CHECKING:
+    from mwparserfromhell.nodes import Node, Template
+    from mwparserfromhell.wikicode import Wikicode
+
+_SUFFIXES = (".wiki", ".wikitext", ".mediawiki")
+_EVIDENCE = [
+    re.compile(pattern)
+    for pattern in (
+        r"\{\{(?<![\w}^]..)[^{}|\n\\]{1,60}(?:\}\}|\n?\|)",
+        r"\[\[[^\W\d_][^\[\]\n]{1,200}\]\]",
+        r"''(?<![\w']..)'?[^\W\d_][^'\n]{1,200}\w'''(?!\w)",
+        r"==(?<![^\n]..)=* ?\w[^=\n]+==+\n",
+        r"\{\|(?<![^\n]..).*\n[|!]",
+        r"<noinclude>",
+    )
+]
+_STYLING = re.compile(
+    r"a?sc|uc|lc|sp|c|b|i|u|right|left|cent(?:er|re)|block[ _]\w+|(?:x+-)?(?:larg|small)er|fine"
+    r"|bl|blackletter|hi|di|drop ?initial"
+)
+# These hold a misprint that is kept on purpose, half a word, or another language.
+_VERBATIM = re.compile(r"sic|corr|hw[se]|hyphenated word \w+|lang.*|greek|polytonic|hebrew|#.*")
+_SEVERAL_WORDS = re.compile(r"[^\W\d_]{2}[,.;]? [^\W\d_]{2}")
+_SWITCH = re.compile(r"__[A-Z]+__")
+
+
+def find(text: str, suffix: str) -> Iterator[Span]:
+    if suffix not in _SUFFIXES and not any(pattern.search(text) for pattern in _EVIDENCE):
+        return
+    import mwparserfromhell
+
+    letters: list[Span] = []
+    yield from all_but(_prose(mwparserfromhell.parse(text), 0, letters), text, 0, len(text))
+    yield from (whole_word(text, *span) for span in letters)
+    yield from matches(_SWITCH, text)
+
+
+def _prose(code: "Wikicode", start: int, letters: list[Span]) -> Iterator[Span]:
+    """The running text in `code`. What may spell a letter, as `{{ae}}` does, goes to `letters`."""
+    from mwparserfromhell.nodes import Template, Text
+
+    for node in code.nodes:
+        end = start + len(str(node))
+        parts = list(_parts(node))
+        if isinstance(node, Text):
+            yield start, end
+        elif isinstance(node, Template) and not parts:
+            letters.append((start, end))
+        for offset, part in parts:
+            yield from _prose(part, start + offset, letters)
+        start = end
+
+
+def _parts(node: "Node") -> Iterator[tuple[int, "Wikicode"]]:
+    """What a reader sees of a node, and where each part begins in it."""
+    from mwparserfromhell.nodes import ExternalLink, Heading, Tag, Template, Wikilink
+
+    shown = None
+    if isinstance(node, Template):
+        yield from _arguments(node)
+    elif isinstance(node, Wikilink):
+        is_picture = ":" in node.title and "|" in (node.text or "")
+        shown = None if is_picture else node.text
+    elif isinstance(node, Heading | ExternalLink):
+        shown = node.title
+    elif isinstance(node, Tag):
+        shown = node.contents
+    if shown:
+        yield str(node).rfind(str(shown), 0, -1 if str(node).endswith(">") else None), shown
+
+
+def _arguments(template: "Template") -> Iterator[tuple[int, "Wikicode"]]:
+    name = template.name.strip().lower()
+    end = len("{{") + len(str(template.name))
+    for argument in () if _VERBATIM.fullmatch(name) else template.params:
+        end += len(f"|{argument}")
+        value = str(argument.value)
+        is_styled = _STYLING.fullmatch(name) and argument.name.strip() == "1"
+        if is_styled or (_SEVERAL_WORDS.search(value) and "style" not in argument.name):
+            yield end - len(value), argument.value
