@@ -41,12 +41,13 @@ FORMATS = {
     "html": "text",
     "pdf": "pdf",
 }
+_PAGE_SUFFIXES = (".txt", ".md", ".xml", ".hocr", ".html", ".tsv", ".json")
 
 
 def identify(path: Path) -> str | Foreign:
     """A file's format, or what else it is, from its first bytes alone.
 
-    A file that cannot be opened passes for text, so that reading it reports the cause.
+    A page that is damaged or cannot be opened passes for text, so that reading reports the cause.
     """
     try:
         with zips.open_file(path) as file:
@@ -55,8 +56,9 @@ def identify(path: Path) -> str | Foreign:
         return "text"
     if kind := recognise_bytes(data):
         return kind
-    head = decode_roughly(data)
-    return BINARY if head is None else recognise(head, inner_suffix(path))
+    if (head := decode_roughly(data)) is None:
+        return "text" if inner_suffix(path) in _PAGE_SUFFIXES else BINARY
+    return recognise(head, inner_suffix(path))
 
 
 @collector_paused()
