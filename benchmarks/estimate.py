@@ -26,7 +26,7 @@ def truth_at(project: Project, span: Span) -> str:
 
 
 def errors_by_passage(project: Project) -> list[int]:
-    passages = project.book.passages
+    passages = project.sources.passages
     spans = (project.grown(passages.span(row)) for row in range(len(passages)))
     return [
         Levenshtein.distance(project.text(*span).split(), truth_at(project, span).split())

@@ -8,17 +8,18 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import corpus, effort
-from proofer import formats
+from proofer import formats, open_project
 from proofer.engine.learning.training import train
-from proofer.project.truth import read_truth
+from proofer.project.exports.truth import ground_truth
 
 NAME = "de-cis"
 
 
 def model_from(folder: Path, work: Path) -> Path:
     effort.replay.replay(folder, 1, "proofer", work)
-    truth = read_truth(work / "project.db")
-    train(truth.pairs, truth.language, lessons=truth.lessons).save(work / "book.model")
+    with open_project(store=work / "project.db") as project:
+        truth = ground_truth(project.sources, project.ledger)
+    train(truth.pairs, project.language, lessons=truth.lessons).save(work / "book.model")
     return work / "book.model"
 
 

@@ -23,6 +23,7 @@ COMMANDS = {
     "train": "Learn a model from ground truth or from projects.",
     "export": "Write a project's corrected files or its ground truth.",
     "stats": "Show a project's progress.",
+    "merge": "Join several people's stores of one book.",
     "suggest": "Print ranked corrections for words.",
     "text": "Print the text of any format.",
     "serve": "Proofread in a browser on this machine.",

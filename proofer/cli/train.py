@@ -6,6 +6,7 @@ import click
 
 from proofer.cli import options, output
 from proofer.errors import ProoferError
+from proofer.wording import listed
 
 
 @click.command("train")
@@ -26,35 +27,49 @@ def command(
     from proofer.engine.learning.training import train
     from proofer.engine.model import Model
     from proofer.formats.folders import page_stem
-    from proofer.project.store import is_store
-    from proofer.project.truth import read_truth
+    from proofer.project import is_store, open_project
+    from proofer.project.exports.truth import ground_truth
 
     if out.exists():
         try:
             Model.load(out)
         except ProoferError as error:
             raise ProoferError(f"{out} exists and is no model. Name another with --out.") from error
-    truths = [read_truth(path) for path in inputs if is_store(path)]
+    pairs, lessons, languages = [], [], {}
+    for path in filter(is_store, inputs):
+        with open_project(store=path, read_only=True) as project:
+            truth = ground_truth(project.sources, project.ledger)
+            languages[str(path)] = language or project.language
+        pairs += truth.pairs
+        lessons += truth.lessons
     files = [path for path in inputs if not is_store(path)]
-    pairs = [pair for truth in truths for pair in truth.pairs]
     if files:
         paired = formats.read_pairs(files, encoding)
         pairs += paired
+        languages[listed(files)] = language or detect_language("\n".join(p.truth for p in paired))
         pages = {(path.parent, page_stem(path.name)) for path in formats.find_files(files)}
         if len(pages) > len(paired):
             output.warn(
                 f"Left out {len(pages) - len(paired):,} of {len(pages):,} documents. "
                 "Each needs text in both <doc>.ocr.txt and <doc>.gt.txt."
             )
-    lessons = [lesson for truth in truths for lesson in truth.lessons]
-    if language is None:
-        language = (
-            truths[0].language if truths else detect_language("\n".join(p.truth for p in pairs))
-        )
+    language = _common_language(languages)
     with options.progress_bar() as progress:
         model = train(pairs, language, progress, lessons)
     model.save(out)
     output.say(
         f"Learned {len(model.corrections):,} corrections from {model.corpus.words.total():,} words "
-        f"({language}); threshold {model.threshold:.2f}. Wrote {out}."
+        f"({language}). Wrote {out}."
     )
+
+
+def _common_language(languages: dict[str, str]) -> str:
+    """`bg` and `bg+en` go together. A model of `en` and `de` is for the user to ask for."""
+    codes = {name: set(language.split("+")) for name, language in languages.items()}
+    widest = max(languages, key=lambda name: len(codes[name]))
+    if other := next((name for name in codes if not codes[name] <= codes[widest]), None):
+        raise ProoferError(
+            f"{widest} is in {languages[widest]}, but {other} in {languages[other]}. Train a model "
+            "for each language, or name the languages of one model with --lang."
+        )
+    return languages[widest]

@@ -3,7 +3,8 @@
 from proofer.project.items import Hit, Item, Mark, Outcome, Span, State
 from proofer.project.opening import default_store, open_project
 from proofer.project.project import Project
-from proofer.project.store import is_store
+from proofer.project.storage.merging import merge
+from proofer.project.storage.store import is_store
 
 __all__ = [
     "Hit",
@@ -15,5 +16,6 @@ __all__ = [
     "State",
     "default_store",
     "is_store",
+    "merge",
     "open_project",
 ]

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from proofer.project.answers import vouched
 from proofer.project.events import Kind
 from proofer.project.items import Outcome, Span, State
+from proofer.project.places import Places
 from proofer.project.project import Project
-from proofer.project.rows import Places
 from proofer.project.statistics import Z_95
-from proofer.project.view import View
 
 # Errors come in clusters. Until a sample shows how much, it is taken to hold this many
 # more errors, which vary this many times as much as independent ones would.
@@ -37,21 +37,21 @@ class Estimate(NamedTuple):
     words: int
 
 
-def draw(view: View) -> Sample | None:
+def draw(project: Project) -> Sample | None:
     """An unread passage. It stays the same until it is checked, so nobody picks and chooses."""
-    rows = _unread(view)
+    rows = _unread(project)
     if not len(rows):
         return None
-    lot = Random(f"{view.book.size} {len(view.log.of(Kind.SAMPLE))}")
-    span = view.grown(view.book.passages.span(lot.choice(rows)))
-    return Sample(span, view.text(*span))
+    lot = Random(f"{project.sources.size} {len(project.log.of(Kind.SAMPLE))}")
+    span = project.grown(project.sources.passages.span(lot.choice(rows)))
+    return Sample(span, project.text(*span))
 
 
 def check(project: Project, sample: Sample, text: str) -> Outcome:
     """Record `text` as the sample's right reading: count its errors, correct it, mark it read."""
     return project.commit(
         Kind.SAMPLE,
-        project.vouched(project.grown(sample.span), text),
+        vouched(project.current(), project.grown(sample.span), text),
         via="sample",
         errors=Levenshtein.distance(sample.text.split(), text.split()),
         words=len(text.split()),
@@ -60,15 +60,15 @@ def check(project: Project, sample: Sample, text: str) -> Outcome:
     )
 
 
-def remaining(view: View) -> Estimate | None:
-    if not (checks := [event.data for event in view.log.of(Kind.SAMPLE)]):
+def remaining(project: Project) -> Estimate | None:
+    if not (checks := [event.data for event in project.log.of(Kind.SAMPLE)]):
         return None
     scale = fmean(check["passages"] for check in checks) / len(checks)
     errors, low, high = (scale * count for count in total_interval([c["errors"] for c in checks]))
-    since = _mended(view) - fmean(check["mended"] for check in checks)
+    since = _mended(project) - fmean(check["mended"] for check in checks)
     margin = DRIFT_MARGIN * abs(since)
     bounds = (max(0.0, bound - since) for bound in (errors, low - margin, high + margin))
-    if not len(_unread(view)):
+    if not len(_unread(project)):
         bounds = (0.0 for _ in bounds)
     errors, low, high = bounds
     return Estimate(errors, low, high, len(checks), sum(check["words"] for check in checks))
@@ -87,13 +87,13 @@ def total_interval(counts: Sequence[int]) -> tuple[float, float, float]:
     return total, bound(events, -t) if total else 0.0, bound(events + 1, t)
 
 
-def _unread(view: View) -> Sequence[int]:
-    read = Places.of(view.book.origins, [record.span for record in view.ledger.read])
-    rows: list[int] = np.flatnonzero(~view.book.passages.within(read)).tolist()
+def _unread(project: Project) -> Sequence[int]:
+    read = Places.of(project.sources.origins, [record.span for record in project.ledger.read])
+    rows: list[int] = np.flatnonzero(~project.sources.passages.within(read)).tolist()
     return rows
 
 
-def _mended(view: View) -> float:
-    outlook = view.outlook
-    automatic = outlook.automatic_count - float(outlook.risk @ outlook.automatic) if outlook else 0
-    return round(view.ledger.counts[State.CORRECTED] + automatic, 1)
+def _mended(project: Project) -> float:
+    text = project.current()
+    automatic = text.automatic_count - float(text.findings.risk @ text.findings.automatic)
+    return round(project.ledger.counts[State.CORRECTED] + automatic, 1)

@@ -21,12 +21,13 @@ class Kind(StrEnum):
     SETUP = "setup"
     MODEL = "model"
     EXPORT = "export"
+    READING = "reading"
     UNDO = "undo"
     REDO = "redo"
 
 
 TEACHING = frozenset({Kind.DECISION, Kind.READ, Kind.SAMPLE})
-PERMANENT = frozenset({Kind.SETUP, Kind.MODEL, Kind.EXPORT})
+PERMANENT = frozenset({Kind.SETUP, Kind.MODEL, Kind.EXPORT, Kind.READING})
 """Facts about the project, which undo passes over."""
 
 
@@ -40,6 +41,8 @@ class Role(StrEnum):
     FLAGGED = "flagged"  # the reason
     UNFLAGGED = "unflagged"  # nothing
     NOTE = "note"  # the note
+    HELD = "held"  # what a list showed there and left: it stays, but is no ground truth
+    READING = "reading"  # another reader's text for the whole document
 
 
 class Entry(NamedTuple):
@@ -59,13 +62,26 @@ class Entry(NamedTuple):
         return Span(self.document, self.start, self.end)
 
 
+class Lineage(NamedTuple):
+    """What an event's author could see. Only merging gives a log more than one branch."""
+
+    parents: tuple[int, ...]  # the events that came just before it
+    branch: int  # the first of a run of events, each of which follows the last
+    known: Mapping[int, int]  # the last event of each branch that it follows
+
+
 class Event(NamedTuple):
     id: int
     kind: str
     time: str  # ISO 8601
-    via: str  # how it came up: "queue", "check", "batch", "sample" or "free"
+    via: str  # how it came up; after a random "check", the first entry is the answer to it
     data: Mapping[str, Any]
     entries: tuple[Entry, ...]
+    author: str
+    lineage: Lineage
+
+    def follows(self, other: "Event") -> bool:
+        return other is self or self.lineage.known.get(other.lineage.branch, 0) >= other.id
 
 
 class Attachment(NamedTuple):

@@ -1,5 +1,6 @@
 """The values that a project hands out. Offsets always address a document's original text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -14,6 +15,17 @@ class Span(NamedTuple):
     document: int  # its position among the project's documents
     start: int
     end: int
+
+
+def overlap(one: Span, other: Span) -> bool:
+    """An insertion overlaps what surrounds it, but not what it abuts."""
+    crossing = one.start < other.end and other.start < one.end
+    return (crossing and one.document == other.document) or one == other
+
+
+def covering(spans: Iterable[Span]) -> Span:
+    documents, starts, ends = zip(*spans, strict=True)
+    return Span(documents[0], min(starts), max(ends))
 
 
 class State(StrEnum):
@@ -44,14 +56,15 @@ class Item:
     text: str
     current: str  # what stands there now
     state: State
-    candidates: tuple[Candidate, ...] = ()  # replacements only, best first
+    candidates: tuple[Candidate, ...] = ()  # best first; `text` only as a person's answer
     keep: float = 1.0  # the probability that `text` is right
     real_word: bool = True
     reason: str = ""  # why `current` was applied, or why the span was flagged from outside
     occurrences: int = 1  # the open places that an answer settles, this one included
-    via: str = "free"  # how it came up: "queue", "check" (drawn at random) or "free"
+    via: str = "free"  # how it came up: "queue", "check" (at random), "conflict", "review", "free"
     note: str = ""
     finding: Finding | None = field(default=None, repr=False)  # the engine's own prediction
+    author: str = ""  # who decided it
 
     @property
     def start(self) -> int:
@@ -79,6 +92,12 @@ class Hit(NamedTuple):
     probability: float | None = None
 
 
+class Change(NamedTuple):
+    span: Span
+    before: str
+    after: str
+
+
 class Outcome(NamedTuple):
     """What followed from one step."""
 
@@ -87,6 +106,7 @@ class Outcome(NamedTuple):
     corrected: int = 0  # automatic edits gained elsewhere
     withdrawn: int = 0  # and lost
     kind: str = ""  # of the event
+    changes: tuple[Change, ...] = ()  # the step's answers, as they were given
 
     def __str__(self) -> str:
         counts = {"more corrected": self.corrected, "no longer corrected": self.withdrawn}

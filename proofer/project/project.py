@@ -1,36 +1,164 @@
 """What a person can do to a project. Each step is one event: durable on return, undone as one.
 
-`Sitting` holds the log and what derives from it, `View` reads the text as it stands, and
-`Project` changes it.
+`Project` only connects the parts. The log is written first, and the ledger follows it. The
+learner's findings and the ledger make the corrected text, from which the queue asks.
 """
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
+from proofer.document import Edit
+from proofer.engine.analysis import DEFAULT_PRECISION, Analysis
+from proofer.engine.findings import Lesson
 from proofer.errors import ProoferError
-from proofer.project import concordance, exports
-from proofer.project.events import Entry, Kind, Role, as_text, encode_prediction
-from proofer.project.items import Hit, Item, Outcome, Span, State
-from proofer.project.ledger import overlap
-from proofer.project.offsets import counterpart, differences
-from proofer.project.view import DocumentKey, View
+from proofer.project import answers, exports
+from proofer.project.analysis.findings import Tuning
+from proofer.project.analysis.learners import Learner, tuning_of
+from proofer.project.analysis.training import added_words, due_training, language_of
+from proofer.project.corrected import CorrectedText
+from proofer.project.events import TEACHING, Attachment, Entry, Event, Kind, Role, as_text
+from proofer.project.items import Hit, Item, Mark, Outcome, Span, State
+from proofer.project.offsets import Offsets
+from proofer.project.queue import cursor
+from proofer.project.queue.items import item_of
+from proofer.project.queue.order import Queue, Scope
+from proofer.project.storage import bookmarks, carrying
+from proofer.project.storage.ledger import Ledger
+from proofer.project.storage.log import Log
+from proofer.project.storage.sources import DocumentKey, Sources
 
-NEARLY_CERTAIN = 0.98
+if TYPE_CHECKING:
+    from proofer.engine.engine import Engine
 
 
-class Project(View):
-    _asked: Item | None = None
+class Project:
+    """Made by `open_project`. Its methods may wait for a training; its properties never do."""
+
+    def __init__(
+        self,
+        sources: Sources,
+        log: Log,
+        ledger: Ledger,
+        learner: Learner,
+        scope: Scope,
+        engine: "Engine | None" = None,
+    ) -> None:
+        self.sources, self.log, self.ledger = sources, log, ledger
+        self.documents, self.names, self.seconds = sources.documents, sources.names, sources.seconds
+        self.store, self.author = log.store.path, log.author
+        self.scope, self.engine = scope, engine
+        self.failures: list[tuple[Path, ProoferError]] = []  # pages that could not be read
+        self.notices: list[str] = []  # what was left out or chosen, for the user to know
+        self.revision = 0  # grows whenever anything visible may have changed
+        self._learner = learner
+        self._derived: tuple[CorrectedText, Queue] | None = None
+        self._check: Span | None = None  # the random check that was put and is not yet answered
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._learner.close()
+        self.log.store.close()
+
+    # The engine
+
+    def poll(self) -> bool:
+        """Take up what has been finished in the background. True if there was anything."""
+        self.log.store.require_open()
+        held = self._learner.tracker
+        self._learner.poll()
+        self.revision += self._learner.tracker is not held
+        return self._learner.tracker is not held
+
+    def current(self) -> CorrectedText:
+        """The text as it stands, after any training that is due and not left to the background."""
+        self._learner.catch_up()
+        return self._latest()[0]
+
+    def queue(self) -> Queue:
+        self._learner.catch_up()
+        return self._latest()[1]
+
+    def analyse(self) -> Analysis | None:
+        self._learner.catch_up()
+        return self.analysis
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self._latest()[0].findings.analysis if self.ready else None
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._learner.tracker.checkpoint.key)
+
+    @property
+    def starting(self) -> bool:
+        """Whether the background worker is still on its first pass through the book."""
+        return self.working is not None and not self._learner.tracker.checkpoint.whole
+
+    @property
+    def working(self) -> tuple[str, float] | None:
+        """The task in the background, and the share of it that is done."""
+        return self._learner.working
+
+    @property
+    def decisions_until_retraining(self) -> int:
+        return due_training(self.sources, self.log).following - len(self.log.teaching)
+
+    @cached_property
+    def language(self) -> str:
+        return self._learner.tracker.checkpoint.language or language_of(self.sources, self.log)
+
+    # Reading
+
+    def text(self, document: DocumentKey, start: int = 0, end: int | None = None) -> str:
+        return self.current().text(self.sources.span(document, start, end))
+
+    def marks(self, document: DocumentKey, start: int = 0, end: int | None = None) -> list[Mark]:
+        return self.current().marks(self.sources.span(document, start, end))
+
+    def offsets(self, document: DocumentKey, start: int = 0, end: int | None = None) -> Offsets:
+        return self.current().offsets(self.sources.span(document, start, end))
+
+    def edits(self, document: DocumentKey, automatic: bool = True) -> list[Edit]:
+        text = self.current() if automatic else self._latest()[0]
+        return text.edits(self.sources.position(document), automatic)
+
+    def grown(self, span: Span) -> Span:
+        return self.current().grown(self.sources.span(*span))
+
+    def context(self, span: Span, width: int = 40) -> tuple[str, str]:
+        return self.current().context(self.sources.span(*span), width)
+
+    def line(self, document: DocumentKey, offset: int) -> Span:
+        return self.current().line(self.sources.span(document, offset, offset))
+
+    def state(self, span: Span) -> State:
+        return self.current().state(self.sources.span(*span))
+
+    def pages(self) -> list[Span]:
+        return list(self.sources.pages)
+
+    def is_read(self, span: Span) -> bool:
+        return self.ledger.is_read(span)
+
+    def notes(self) -> dict[Span, str]:
+        return {record.span: record.entry.text for record in self.ledger.notes}
+
+    # Asking
 
     def next(self) -> Item | None:
         """The most useful thing to ask now. It stays the same until something changes."""
-        self._asked = None
-        if (queue := self.queue) is not None:
-            if check := queue.random_check(self.decisions):
-                self._asked = self.item(check, via="check")
-            elif span := queue.first():
-                self._asked = self.item(span, via="queue")
-        return self._asked
+        first = self.queue().first(self.decisions)
+        self._check = first[0] if first and first[1] == "check" else None
+        return first and self.item(*first)
 
     def step(
         self,
@@ -39,58 +167,65 @@ class Project(View):
         order: Literal["useful", "reading"] = "useful",
     ) -> Item | None:
         """The question after `origin` (`by` 1) or before it (-1), going round at the ends."""
-        if (queue := self.queue) is None:
-            return None
+        queue, place = self.queue(), origin.span if isinstance(origin, Item) else origin
         neighbour = queue.by_worth if order == "useful" else queue.in_reading_order
-        place = origin.span if isinstance(origin, Item) else origin
-        span = neighbour(place and self.book.span(*place), by)
-        return self.item(span, via="queue") if span else None
+        span = neighbour(place and self.sources.span(*place), by)
+        return span and self.item(span, queue.via(span))
+
+    def item(self, span: Span, via: str = "free") -> Item:
+        return item_of(self.current(), self.sources.span(*span), via)
+
+    def item_at(self, document: DocumentKey, offset: int) -> Item | None:
+        span = cursor.stop_at(self.current(), self.sources.span(document, offset, offset))
+        return span and self.item(span)
+
+    def word_after(self, span: Span) -> Span | None:
+        return cursor.stop_after(self.current(), span)
+
+    def word_before(self, span: Span) -> Span | None:
+        return cursor.stop_before(self.current(), span)
+
+    def resized(self, item: Item, left: int = 0, right: int = 0) -> Item:
+        return self.item(cursor.resized(self.current(), self._own(item).span, left, right))
+
+    # Answering
 
     def decide(self, item: Item, text: str) -> Outcome:
         """Answer an item; `item.text` keeps it. A non-word's answer carries to its like."""
-        return self._decision([self._answer(self._own(item), text)], item.via)
+        entry = answers.answer(self._latest()[0], self._own(item), text)
+        return self.commit(Kind.DECISION, [entry], item.via)
 
     def edit(self, document: DocumentKey, start: int, end: int, text: str) -> Outcome:
         """Replace any span of the original text, settling the items that it touches."""
-        span = self.book.span(document, start, end)
-        # Typing over the question that was put answers it, so a failed random check still counts.
-        asked = self._asked
-        via = asked.via if asked and overlap(asked.span, span) else "free"
-        return self._decision([self._answer(self._now(span), text)], via)
+        span = self.sources.span(document, start, end)
+        return self.commit(Kind.DECISION, [answers.answer(self._latest()[0], span, text)])
 
     def delete(self, item: Item) -> Outcome:
-        """Remove a stray word, and with it the space that would be left over."""
-        document, start, end = span = self._own(item).span
-        text = self.documents[document].text
-        before, after = text[max(0, start - 1) : start], text[end : end + 1]
-        stands_alone = not (before + after).strip() and item.text == item.text.strip()
-        space = end if after == " " else start - 1
-        if stands_alone and " " in (before, after) and not self.marks(document, space, space + 1):
-            span = Span(document, min(start, space), max(end, space + 1))
-        return self._decision([self._answer(self._now(span), "")], item.via)
+        entry = answers.deletion(self.current(), self._own(item))
+        return self.commit(Kind.DECISION, [entry], item.via)
 
     def retype(self, span: Span, text: str) -> Outcome:
         """Replace what stands in `span` now. Only the words that differ become edits."""
-        entries = self.retyped(self.grown(span), text)
-        return self._decision(entries, "free") if entries else Outcome()
+        return self.commit(Kind.DECISION, answers.retyped(self.current(), self.grown(span), text))
 
     def decide_everywhere(self, item: Item, text: str, **data: Any) -> Outcome:
         """Give one answer for the item and every undecided occurrence of its text."""
-        others = concordance.occurrences(self, self._own(item).text)
-        items = [item, *(self._now(span) for span in others if span != item.span)]
-        return self._decision([self._answer(each, text) for each in items], "batch", **data)
+        now = self.current()
+        others = (span for span in now.occurrences(self._own(item).text) if span != item.span)
+        entries = [answers.answer(now, item, text), *(answers.answer(now, s, text) for s in others)]
+        return self.commit(Kind.DECISION, entries, "batch", **data)
 
     def add_to_dictionary(self, item: Item) -> Outcome:
         return self.decide_everywhere(self._own(item), item.text, word=item.text)
 
-    def apply(self, hits: Iterable[Hit], rejected: Iterable[Hit] = ()) -> Outcome:
-        """A batch: `hits` get their replacement, and `rejected` are right as the OCR has them."""
-        entries = [entry for hit in hits for entry in self._replacing(hit.span, hit.replacement)]
-        for hit in rejected:
-            if not self.ledger.settles(hit.span):
-                item = self._now(hit.span)
-                entries.append(self._answer(item, item.text))
-        return self._decision(entries, "batch") if entries else Outcome()
+    def apply(
+        self, hits: Iterable[Hit], rejected: Iterable[Hit] = (), untouched: Iterable[Hit] = ()
+    ) -> Outcome:
+        """`hits` get their replacement and `rejected` the OCR's text. `untouched` stay as shown."""
+        given = [(self.sources.span(*hit.span), hit.replacement) for hit in hits]
+        given += [(self.sources.span(*h.span), self.sources.original(h.span)) for h in rejected]
+        entries = answers.listed(self._latest()[0], given, untouched) if given else []
+        return self.commit(Kind.DECISION, entries, "batch")
 
     def defer(self, item: Item) -> Outcome:
         entry = Entry(*self._own(item).span, "", Role.DEFERRED)
@@ -101,85 +236,164 @@ class Project(View):
         return self.commit(Kind.NOTE, [Entry(*span, text, Role.NOTE)])
 
     def mark_illegible(self, item: Item) -> Outcome:
-        entry = self._answer(self._own(item), item.text)
-        return self._decision([entry._replace(role=Role.ILLEGIBLE, carries=False)], item.via)
+        entry = answers.answer(self._latest()[0], self._own(item), item.text)
+        entry = entry._replace(role=Role.ILLEGIBLE, carries=False)
+        return self.commit(Kind.DECISION, [entry], item.via)
 
     def mark_read(self, span: Span) -> Outcome:
         """Vouch for a passage as it is shown. No retraining changes it afterwards."""
-        span = self.grown(self.book.span(*span))
-        return self.commit(Kind.READ, self.vouched(span, self.text(*span)))
+        span = self.grown(span)
+        return self.commit(Kind.READ, answers.vouched(self.current(), span, self.text(*span)))
 
-    def export(self, folder: Path | str, kind: str = "text") -> exports.Exported:
+    # The log
+
+    def commit(self, kind: str, entries: list[Entry], via: str = "free", **data: Any) -> Outcome:
+        """Record a step, with the errors that were expected before it, and say what followed."""
+        if not entries:
+            return Outcome()
+        before = self._latest()[0]
+        if self.ready and kind in TEACHING:
+            data["errors_left"] = round(before.errors_left, 1)
+        if self._check and kind in (Kind.DECISION, Kind.READ):
+            entries, via = answers.with_check_first(entries, self._check) or (entries, via)
+        event = self._append(kind, entries, data, via)
+        self._check = None if via == "check" else self._check
+        return answers.outcome(event, before, self._latest()[0])
+
+    def undo(self) -> Outcome | None:
+        """Take back the author's own last step."""
+        outcome = self._travel(self._latest()[0], self.log.undo())
+        return outcome and outcome._replace(learned=())
+
+    def redo(self) -> Outcome | None:
+        return self._travel(self._latest()[0], self.log.redo())
+
+    def record(
+        self, kind: str, entries: Iterable[Entry] = (), data: Mapping[str, Any] = {}
+    ) -> Event:
+        """Append an event of the caller's own kind, as one step to undo."""
+        if kind in set(Kind):
+            raise ProoferError(f"{kind} is one of proofer's own kinds of event. Choose another.")
+        return self._append(kind, entries, data)
+
+    def events(self, kind: str) -> list[Event]:
+        return list(self.log.of(kind))
+
+    def lessons(self) -> list[Lesson]:
+        return list(self.ledger.lessons())
+
+    def misfits(self) -> list[carrying.Misfit]:
+        """What could not be carried over when pages were read again."""
+        return carrying.misfits(self.log)
+
+    @property
+    def decisions(self) -> int:
+        """How many people have made and not undone. A batch is one."""
+        return len(self.log.of(Kind.DECISION))
+
+    @property
+    def authors(self) -> list[str]:
+        return sorted({event.author for event in self.log.teaching} - {""})
+
+    @property
+    def bookmark(self) -> Span | None:
+        span = bookmarks.place_to_resume(self.sources, self.log)
+        return span if span and self.scope.includes(span) else None
+
+    @bookmark.setter
+    def bookmark(self, span: Span | None) -> None:
+        bookmarks.set_bookmark(self.sources, self.log, span)
+
+    def export(
+        self, folder: Path | str, kind: str = "text", force: bool = False
+    ) -> exports.Exported:
         """Write one of `exports.KINDS`; by default the files with all their corrections."""
-        return exports.export(self, Path(folder), kind)
+        return exports.export(self, Path(folder), kind, force)
 
-    def retyped(self, span: Span, text: str) -> list[Entry]:
-        """The answers that make `span` read as `text`."""
-        offsets = self.offsets(*span)
-        return [
-            entry
-            for start, end, words in offsets.widened(differences(offsets.text, as_text(text)))
-            for entry in self._replacing(
-                Span(span.document, *offsets.to_original(start, end)), words
-            )
-        ]
+    # Settings, dictionaries and rules
 
-    def vouched(self, span: Span, text: str) -> list[Entry]:
-        """The entries that freeze `span` as `text`, with an answer for whatever was in doubt."""
-        frozen = [
-            self._answer(self._now(Span(span.document, mark.start, mark.end)), mark.text)
-            for mark in self.marks(*span)
-            if mark.state in (State.AUTOMATIC, State.FLAGGED, State.DEFERRED)
-        ]
-        # Passing over a word while reading says less than answering for it, so it does not carry.
-        frozen = [entry._replace(carries=False) for entry in frozen]
-        return [*frozen, *self.retyped(span, text), Entry(*span, text, Role.READ)]
+    @property
+    def images(self) -> Path | None:
+        folder = self.log.setup.get("images")
+        return self.store.parent / folder if folder else None
+
+    @property
+    def words(self) -> list[str]:
+        """Those that were added to the dictionary."""
+        return added_words(self.log.teaching)
+
+    @property
+    def tuning(self) -> tuple[float | None, Mapping[str, float] | None]:
+        return tuning_of(self.log)[:2]
+
+    @property
+    def precision(self) -> float | None:
+        """The share of automatic edits that should be right. None if a threshold rules."""
+        threshold, _, precision = tuning_of(self.log)
+        return precision or DEFAULT_PRECISION if threshold is None else None
+
+    def tune(
+        self,
+        threshold: float | None = None,
+        weights: Mapping[str, float] | None = None,
+        precision: float | None = None,
+    ) -> None:
+        """Override what was learned. None gives the engine its say again."""
+        self._append(Kind.TUNING, data=Tuning(threshold, weights, precision).checked()._asdict())
+
+    def attachments(self, kind: str) -> list[Attachment]:
+        return self.log.attachments(kind)
+
+    def attach(self, kind: str, name: str, data: bytes, **details: Any) -> None:
+        if Attachment(name, data, details) not in self.attachments(kind):
+            fields = {"kind": kind, "name": name, "details": details}
+            self._append(Kind.ATTACHMENT, data=fields, attachment=data)
+
+    def detach(self, kind: str, name: str) -> None:
+        if all(attachment.name != name for attachment in self.attachments(kind)):
+            raise ProoferError(f"{self.store.name} has no {kind} called {name}. Check the name.")
+        self._append(Kind.ATTACHMENT, data={"kind": kind, "name": name})
+
+    def add_rules(self, name: str, rules: Mapping[str, str]) -> None:
+        if not all(as_text(source) and isinstance(text, str) for source, text in rules.items()):
+            raise ProoferError("A rule replaces some text with text. Leave out those that do not.")
+        self.attach("rules", name, json.dumps(dict(rules)).encode())
+
+    def _latest(self) -> tuple[CorrectedText, Queue]:
+        tracker = self._learner.tracker
+        if not self._derived or self._derived[0].findings.checkpoint is not tracker.checkpoint:
+            findings = tracker.findings(tuning_of(self.log))
+            text = CorrectedText(self.sources, self.ledger, findings)
+            self._derived = text, Queue(findings, self.ledger, self.scope)
+        return self._derived
 
     def _own(self, item: Item) -> Item:
         """`next` may have given None, and an item kept from elsewhere would damage other words."""
         if not isinstance(item, Item):
             raise ProoferError(f"{item!r} is not an item. Take one from next() or item_at().")
-        if self.book.original(self.book.span(*item.span)) != item.text:
+        if self.sources.original(self.sources.span(*item.span)) != item.text:
             raise ProoferError(f"{item.text!r} is not at that place in this project. Ask again.")
         return item
 
-    def _now(self, span: Span) -> Item:
-        """The item at `span`, without waiting for a training."""
-        return self._item(self.book.span(*span), self._latest_outlook(), "free")
+    def _append(
+        self,
+        kind: str,
+        entries: Iterable[Entry] = (),
+        data: Mapping[str, Any] = {},
+        via: str = "free",
+        attachment: bytes | None = None,
+    ) -> Event:
+        self._follow(event := self.log.append(kind, entries, data, via, attachment))
+        return event
 
-    def _decision(self, entries: list[Entry], via: str, **data: Any) -> Outcome:
-        outcome = self.commit(Kind.DECISION, entries, via, **data)
-        self._asked = None
-        return outcome
+    def _travel(self, before: CorrectedText, event: Event | None) -> Outcome | None:
+        if event is None:
+            return None
+        self._follow(event)
+        self._check = event.entries[0].span if event.via == "check" and event.entries else None
+        return answers.outcome(event, before, self._latest()[0])
 
-    def _replacing(self, span: Span, text: str) -> Iterator[Entry]:
-        """`text` in place of all that is shown for `span`, including insertions at its ends."""
-        for record in self.ledger.rulings.near(span):
-            if not record.original and not overlap(record.span, span):
-                yield Entry(*record.span, "", Role.ANSWER, record.entry.text)
-        yield self._answer(self._now(span), text)
-
-    def _answer(self, item: Item, text: str) -> Entry:
-        """One edit over the item and the earlier ones that it cuts, whose outer parts stay."""
-        text = as_text(text)
-        document, start, end = item.span
-        for record in self.ledger.rulings.touching(item.span):
-            original, answer, origin = record.original, record.entry.text, record.span.start
-            if origin < item.start:
-                kept, _ = counterpart(original, answer, item.start - origin, len(original))
-                start, text = origin, answer[:kept] + text
-            if record.span.end > item.end:
-                _, kept = counterpart(original, answer, 0, item.end - origin)
-                end, text = record.span.end, text + answer[kept:]
-        span = Span(document, start, end)
-        if span != item.span:
-            item = self._now(span)
-        prediction = encode_prediction(item.finding) if item.finding else None
-        carries = _carries(item, text) if self.ready else None
-        return Entry(*span, text, Role.ANSWER, item.current, carries, prediction)
-
-
-def _carries(item: Item, answer: str) -> bool:
-    """Typing over a nearly certain edit more often marks a misprint than a rule."""
-    sure = [each.text for each in item.candidates if each.probability > NEARLY_CERTAIN]
-    return not item.real_word and (not sure or answer in (item.text, *sure))
+    def _follow(self, event: Event) -> None:
+        self.ledger.toggle(event)
+        self._derived = None
+        self.revision += 1

@@ -1,12 +1,14 @@
 """How far a project has come, and how far its automatic edits can be trusted."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from math import sqrt
 from typing import NamedTuple
 
-from proofer.project.events import Kind, Role
-from proofer.project.items import State
-from proofer.project.view import View
+from proofer.project.events import Event, Kind, Role
+from proofer.project.items import Span, State
+from proofer.project.project import Project
 
 Z_95 = 1.96
 LONGEST_PAUSE = 300.0  # seconds; anything longer was a break
@@ -25,6 +27,9 @@ class Summary(NamedTuple):
     read_words: int
     threshold: float | None  # None until the engine has answered, as is the next
     errors_left: float | None  # as the engine expects; `estimate` measures it
+    conflicts: int
+    wanted_precision: float | None  # None if a threshold was set instead
+    expected_precision: float | None  # of the automatic edits, if there are any
 
 
 class Precision(NamedTuple):
@@ -42,27 +47,51 @@ class Point(NamedTuple):
     errors_left: float
 
 
-def summary(view: View) -> Summary:
-    outlook, queue, ledger = view.outlook, view.queue, view.ledger
+class Person(NamedTuple):
+    name: str  # empty for the steps of format 1, which recorded none
+    decisions: int
+    corrected: int  # places where their answer stands, as are the next
+    kept: int
+    conflicts: int
+    read_words: int
+    seconds: float  # of work
+
+
+class Page(NamedTuple):
+    number: int  # from 1, as --pages counts
+    name: str  # of its file
+    words: int
+    corrected: int
+    kept: int
+    automatic: int
+    flagged: int  # places, with the conflicts and what was deferred
+    read_words: int
+    authors: list[str]
+
+
+def summary(project: Project) -> Summary:
+    text, ledger = project.current(), project.ledger
     return Summary(
-        documents=len(view.documents),
-        words=view.book.word_count,
-        decisions=view.decisions,
+        documents=len(project.documents),
+        words=project.sources.word_count,
+        decisions=project.decisions,
         corrected=ledger.counts[State.CORRECTED],
         kept=ledger.counts[State.KEPT],
-        automatic=outlook.automatic_count if outlook else 0,
-        flagged=len(queue or ledger.waiting),
+        automatic=text.automatic_count,
+        flagged=len(project.queue()),
         deferred=sum(record.state is State.DEFERRED for record in ledger.waiting),
         illegible=ledger.counts[State.ILLEGIBLE],
         read_words=ledger.read_words,
-        threshold=float(outlook.analysis.threshold) if outlook else None,
-        errors_left=outlook.errors_left if outlook else None,
+        threshold=float(text.findings.analysis.threshold) if project.ready else None,
+        errors_left=text.errors_left if project.ready else None,
+        conflicts=len(ledger.conflicts),
+        wanted_precision=project.precision,
+        expected_precision=text.findings.precision,
     )
 
 
-def precision(view: View) -> Precision | None:
-    checks = (event for event in view.log.of(Kind.DECISION) if event.via == "check")
-    answers = [entry for event in checks for entry in event.entries if entry.role == Role.ANSWER]
+def precision(project: Project) -> Precision | None:
+    answers = [e.entries[0] for e in project.log.teaching if e.via == "check" and e.entries]
     if not (checked := len(answers)):
         return None
     right = sum(entry.text == entry.seen for entry in answers)
@@ -71,17 +100,80 @@ def precision(view: View) -> Precision | None:
     return Precision(right, checked, max(0.0, centre - margin), min(1.0, centre + margin))
 
 
-def history(view: View) -> list[Point]:
+def history(project: Project) -> list[Point]:
     """The errors that the engine expected before each decision, and now."""
-    points = []
+    text, points = project.current(), []
     seconds, decisions = 0.0, 0
-    previous = None
-    for event in view.log.teaching:
+    for event, pause in _with_pauses(project.log.teaching):
         if "errors_left" in event.data:
             points.append(Point(decisions, seconds, event.data["errors_left"]))
-        time = datetime.fromisoformat(event.time)
-        seconds += min(max(0.0, (time - (previous or time)).total_seconds()), LONGEST_PAUSE)
+        seconds += pause
         decisions += event.kind == Kind.DECISION
-        previous = time
-    outlook = view.outlook
-    return [*points, Point(decisions, seconds, outlook.errors_left)] if outlook else points
+    return [*points, Point(decisions, seconds, text.errors_left)] if project.ready else points
+
+
+def _with_pauses(events: Sequence[Event]) -> Iterator[tuple[Event, float]]:
+    """Each event, with the seconds of work since its author's last."""
+    last: dict[str, datetime] = {}
+    for event in events:
+        time = datetime.fromisoformat(event.time)
+        pause = (time - last.get(event.author, time)).total_seconds()
+        yield event, min(max(0.0, pause), LONGEST_PAUSE)
+        last[event.author] = time
+
+
+def by_person(project: Project) -> list[Person]:
+    ledger, steps = project.ledger, list(_with_pauses(project.log.teaching))
+    states = Counter((c.event.author, c.state) for record in ledger.rulings for c in record.claims)
+    conflicts = [{claim.event.author for claim in record.claims} for record in ledger.conflicts]
+
+    def person(name: str) -> Person:
+        own = [event for event, _ in steps if event.author == name]
+        read = sorted(e.span for event in own for e in event.entries if e.role == Role.READ)
+        return Person(
+            name,
+            sum(event.kind == Kind.DECISION for event in own),
+            states[name, State.CORRECTED],
+            states[name, State.KEPT],
+            sum(name in authors for authors in conflicts),
+            _words_in(project, read),
+            sum(pause for event, pause in steps if event.author == name),
+        )
+
+    return [person(name) for name in sorted({event.author for event, _ in steps})]
+
+
+def by_page(project: Project) -> list[Page]:
+    text, ledger, pages = project.current(), project.ledger, []
+    for number, span in enumerate(project.sources.pages, 1):
+        states = Counter(mark.state for mark in text.marks(span) if mark.start >= span.start)
+        read = ledger.read.touching(span)
+        records = (*ledger.rulings.touching(span), *ledger.conflicts.touching(span), *read)
+        parts = [
+            Span(span.document, max(each.span.start, span.start), min(each.span.end, span.end))
+            for each in read
+        ]
+        pages.append(
+            Page(
+                number,
+                project.names[span.document],
+                _words_in(project, [span]),
+                states[State.CORRECTED],
+                states[State.KEPT],
+                states[State.AUTOMATIC],
+                states[State.FLAGGED] + states[State.DEFERRED],
+                _words_in(project, parts),
+                sorted({claim.event.author for each in records for claim in each.claims} - {""}),
+            )
+        )
+    return pages
+
+
+def _words_in(project: Project, spans: Sequence[Span]) -> int:
+    """The spans are in order, and what they share counts once."""
+    words, done = 0, (0, 0)
+    for document, start, end in spans:
+        _, start = max((document, start), done)
+        words += len(project.sources.original(Span(document, start, end)).split())
+        done = max(done, (document, end))
+    return words

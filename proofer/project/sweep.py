@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from proofer.engine.languages.description import Spelling, describe, parse_codes
+from proofer.engine.languages.description import Spelling, describe_all
 from proofer.engine.text.typesetting import HYPHENS, plain
-from proofer.project.concordance import Hits, hit
-from proofer.project.items import Hit, Span
-from proofer.project.ledger import overlap
+from proofer.project.concordance import of_spans
+from proofer.project.items import Hit, Span, overlap
 from proofer.project.offsets import word_bounds
-from proofer.project.view import View
+from proofer.project.project import Project
 
 LEAST_DOUBT = 0.03
 RARE_SHARE = 1 / 20_000
@@ -47,20 +46,21 @@ class Suspect(NamedTuple):
     replacement: str | None = None
 
 
-def real_word_errors(view: View) -> Sequence[Hit]:
-    if (outlook := view.outlook) is None:
-        return []
-    analysis = outlook.analysis
+def real_word_errors(project: Project) -> Sequence[Hit]:
+    findings = project.current().findings
+    analysis = findings.analysis
     likely = analysis.real_word & (analysis.probability >= LEAST_DOUBT)
-    rows = np.flatnonzero(likely & outlook.unanswered & ~outlook.automatic)
+    rows = np.flatnonzero(likely & findings.unanswered & ~findings.automatic)
     rows = rows[np.argsort(-analysis.probability[rows], kind="stable")]
-    return Hits(rows.tolist(), lambda row: hit(view, outlook.places.span(row)))
+    return of_spans(project, findings.places.spans(rows))
 
 
-def spelled_two_ways(view: View) -> list[Hit]:
+def spelled_two_ways(project: Project) -> list[Hit]:
     """The rarer forms of a word that varies in hyphens, accents or old and new spelling."""
-    counts = Counter(word for each in view.corrected() for word in WORD.findall(each.text.lower()))
-    languages = map(describe, parse_codes(view.language))
+    counts = Counter(
+        word for each in project.current().documents for word in WORD.findall(each.text.lower())
+    )
+    languages = describe_all(project.language)
     spellings = [rule for each in languages for rule in each.spellings if rule.at == "anywhere"]
     commonest: dict[str, str] = {}
     usual: dict[str, str] = {}
@@ -76,7 +76,7 @@ def spelled_two_ways(view: View) -> list[Hit]:
                 reason = f"{word} {counts[word]}×, {form} {counts[form]}×"
                 yield Suspect(*match.span(), reason, _cased_like(match[0], form))
 
-    return _hits(view, suspects)
+    return _hits(project, suspects)
 
 
 def _forms(word: str, spellings: list[Spelling]) -> list[str]:
@@ -93,8 +93,8 @@ def _cased_like(model: str, word: str) -> str:
     return word.upper() if model.isupper() else word.capitalize() if model[0].isupper() else word
 
 
-def rare_characters(view: View) -> list[Hit]:
-    texts = view.corrected()
+def rare_characters(project: Project) -> list[Hit]:
+    texts = project.current().documents
     counts = Counter("".join(each.text for each in texts).lower())
     limit = max(1, counts.total() * RARE_SHARE)
     rare = [
@@ -112,20 +112,20 @@ def rare_characters(view: View) -> list[Hit]:
                 name = unicodedata.name(match[0], f"U+{ord(match[0]):04X}").lower()
                 yield Suspect(*match.span(), f"{name}, {counts[char]}× in the book")
 
-    return _hits(view, suspects)
+    return _hits(project, suspects)
 
 
-def mixed_scripts(view: View) -> list[Hit]:
+def mixed_scripts(project: Project) -> list[Hit]:
     def suspects(text: str) -> Iterator[Suspect]:
         for match in regex.finditer(r"[\p{L}\p{M}]{2,}", "" if text.isascii() else text):
             names = [name for name, script in SCRIPTS.items() if script.search(match[0])]
             if len(names) > 1:
                 yield Suspect(*match.span(), f"{' and '.join(names)} letters in one word")
 
-    return _hits(view, suspects)
+    return _hits(project, suspects)
 
 
-def unbalanced(view: View) -> list[Hit]:
+def unbalanced(project: Project) -> list[Hit]:
     """Within each paragraph. A quotation may stay open if the next paragraph opens it again."""
 
     def suspects(text: str) -> Iterator[Suspect]:
@@ -137,7 +137,7 @@ def unbalanced(view: View) -> list[Hit]:
                 if text[offset] in "([{" or not following.startswith(text[offset]):
                     yield Suspect(offset, offset + 1, f"{text[offset]} has no partner")
 
-    return _hits(view, suspects)
+    return _hits(project, suspects)
 
 
 def _unpaired(text: str, start: int, end: int) -> list[int]:
@@ -159,22 +159,22 @@ def _unpaired(text: str, start: int, end: int) -> list[int]:
     return sorted(opened + strays)
 
 
-def _hits(view: View, suspects: Callable[[str], Iterator[Suspect]]) -> list[Hit]:
+def _hits(project: Project, suspects: Callable[[str], Iterator[Suspect]]) -> list[Hit]:
     """One for each suspect word that no person has ruled on."""
     hits: list[Hit] = []
-    for position, offsets in enumerate(view.corrected()):
+    for position, offsets in enumerate(project.current().documents):
         for start, end, reason, replacement in suspects(offsets.text):
             span = Span(position, *offsets.to_original(*word_bounds(offsets.text, start, end)))
-            if not (view.ledger.settles(span) or (hits and overlap(hits[-1].span, span))):
+            if not (project.ledger.settles(span) or (hits and overlap(hits[-1].span, span))):
                 left, right = offsets.to_corrected(span.start, span.end)
                 text = offsets.text[left:right]
                 if replacement is not None:
                     replacement = offsets.text[left:start] + replacement + offsets.text[end:right]
-                hits.append(Hit(span, text, replacement or text, view.state(span), reason))
+                hits.append(Hit(span, text, replacement or text, project.state(span), reason))
     return hits
 
 
-SWEEPS: dict[str, Callable[[View], Sequence[Hit]]] = {
+SWEEPS: dict[str, Callable[[Project], Sequence[Hit]]] = {
     "Likely real-word errors": real_word_errors,
     "Spelled or hyphenated two ways": spelled_two_ways,
     "Rare characters": rare_characters,

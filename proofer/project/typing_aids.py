@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from proofer.engine.languages.description import describe, parse_codes
+from proofer.engine.languages.description import describe_all
 from proofer.engine.strings import pack
 from proofer.progress import unwatched
+from proofer.project.analysis.training import EngineSettings
 from proofer.project.items import State
-from proofer.project.training import engine_recipe
-from proofer.project.view import View
+from proofer.project.project import Project
 
 if TYPE_CHECKING:
     from proofer.engine.engine import Engine
@@ -20,15 +20,15 @@ MOST_SPECIAL_CHARACTERS = 40
 
 
 class Completer:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._recipe = engine_recipe("", view.log)
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._settings = EngineSettings.of(project.log)
         self._engine: Engine | None = None
 
     def load_dictionary(self) -> None:
         """It is slow, and any thread may do it. Completions do without until then."""
-        recipe = self._recipe._replace(language=self._view.language)
-        self._engine = self._view.engine or recipe.build(unwatched)
+        project = self._project
+        self._engine = project.engine or self._settings.build(project.language, unwatched)
 
     def complete(self, prefix: str, limit: int = 5) -> list[str]:
         """Words that people have typed, then the book's, commonest first, then the dictionary's."""
@@ -36,10 +36,10 @@ class Completer:
             return []
         typed = (
             record.entry.text
-            for record in self._view.ledger.rulings
+            for record in self._project.ledger.rulings
             if record.entry.text.startswith(prefix) and record.state is not State.ILLEGIBLE
         )
-        vocabulary = outlook.findings.forecast.vocabulary if (outlook := self._view.outlook) else ()
+        vocabulary = self._project.current().findings.checkpoint.vocabulary
         in_book = islice((word for word in vocabulary if word.startswith(prefix)), limit + 1)
         listed = self._engine.complete(prefix, limit + 1) if self._engine else ()
         words = dict.fromkeys(chain(typed, in_book, listed))
@@ -47,9 +47,9 @@ class Completer:
 
     def special_characters(self) -> str:
         """The language's, then those of the book and its corrections, commonest first."""
-        languages = [describe(code) for code in parse_codes(self._view.language)]
-        typed = (record.entry.text for record in self._view.ledger.rulings)
-        texts = [*(document.text for document in self._view.documents), *typed]
+        languages = describe_all(self._project.language)
+        typed = (record.entry.text for record in self._project.ledger.rulings)
+        texts = [*(document.text for document in self._project.documents), *typed]
         codes = pack(texts).chars
         counts = np.bincount(codes[codes > 127])
         used = sorted(np.flatnonzero(counts).tolist(), key=lambda code: -counts[code])

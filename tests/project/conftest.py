@@ -5,10 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from proofer import open_project
+import proofer
 from proofer.engine.analysis import Analysis
 from proofer.engine.findings import SCORES
-from proofer.project.training import EngineRecipe
 
 # text: (doubt, is a real word, {candidate: probability})
 TABLE = {
@@ -38,7 +37,8 @@ class TableEngine:
     def __init__(self):
         self.trainings = []
 
-    def analyse(self, documents, second=(), lessons=(), words=()):
+    def analyse(self, documents, second=(), lessons=(), words=(), readings=()):
+        self.readings = readings
         self.trainings.append(list(lessons))
         table = TABLE | {
             lesson.text: (0.99, TABLE[lesson.text][1], {lesson.answer: 0.99})
@@ -72,18 +72,14 @@ class TableEngine:
         return np.array([word not in TABLE for word in words], bool)
 
 
-@pytest.fixture(autouse=True)
-def private_forecasts(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("cache")
-    monkeypatch.setattr("proofer.project.forecast.cache_folder", lambda: folder)
-    return folder / "forecasts"
+def open_project(*arguments, **options):
+    return proofer.open_project(*arguments, **{"engine": TableEngine(), **options})
 
 
 @pytest.fixture
-def engine(monkeypatch):
-    engine = TableEngine()
-    monkeypatch.setattr(EngineRecipe, "build", lambda recipe, progress: engine)
-    return engine
+def engine(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("PROOFER_CACHE", str(tmp_path_factory.mktemp("cache")))
+    return TableEngine()
 
 
 @pytest.fixture
@@ -97,7 +93,7 @@ def book(tmp_path):
 
 @pytest.fixture
 def project(engine, book):
-    with open_project([book], language="en") as project:
+    with open_project([book], language="en", engine=engine) as project:
         yield project
 
 
@@ -109,7 +105,7 @@ def project_of(engine, tmp_path):
     def project_of(text):
         page = tmp_path / f"text-{len(opened)}.txt"
         page.write_bytes(text.encode())
-        opened.append(open_project([page], language="en"))
+        opened.append(open_project([page], language="en", engine=engine))
         return opened[-1]
 
     yield project_of
@@ -121,6 +117,6 @@ def project_of(engine, tmp_path):
 def item_for():
     def item_for(project, text, document=0, after=0):
         start = project.documents[document].text.index(text, after)
-        return project.item(project.book.span(document, start, start + len(text)))
+        return project.item(project.sources.span(document, start, start + len(text)))
 
     return item_for

@@ -3,7 +3,7 @@ import pytest
 from proofer import ProoferError
 from proofer.project import Span, State, statistics
 from proofer.project.events import Entry, Role
-from proofer.project.queue import CHECK_EVERY
+from proofer.project.queue.order import CHECK_EVERY
 
 
 def answer_all(project):
@@ -180,7 +180,7 @@ def test_the_cursor_reaches_every_word_in_both_directions(project):
     spans = [project.item_at(0, 0).span]
     while span := project.word_after(spans[-1]):
         spans.append(span)
-    words = "".join(project.book.original(span) for span in spans)
+    words = "".join(project.sources.original(span) for span in spans)
     assert "".join(words.split()) == "".join("".join(d.text for d in project.documents).split())
     assert [project.word_before(span) for span in spans] == [None, *spans[:-1]]
 

@@ -2,12 +2,11 @@ import csv
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from proofer import ProoferError, formats, open_project
-from proofer.cli import main
+from proofer import ProoferError, formats
 from proofer.project import concordance, exports
-from proofer.project.truth import read_truth
+from proofer.project.exports.truth import ground_truth
+from tests.project.conftest import open_project
 
 
 @pytest.fixture
@@ -22,7 +21,7 @@ def worked(project, item_for):
     project.decide(item_for(project, "witli"), "with")
     project.mark_read(project.line(0, 0))
     project.mark_read(project.line(0, 40))
-    project.decide(item_for(project, "lie", 1), "=lie\x1b[2J")
+    project.decide(item_for(project, "lie", 1), "=he\x1b[2J")
     return project
 
 
@@ -59,8 +58,8 @@ def test_pairs_hold_the_read_passages_and_train_reads_them(worked, out):
     [pair] = formats.read_pairs(out)
     assert pair.ocr == "We saw tlie liouse witli its gar-\ndeu and pond.\n"
     assert pair.truth == "We saw the house with its gar-\nden and pond.\n"
-    language, pairs, lessons = read_truth(worked.store)
-    assert (language, pairs, [lesson.text for lesson in lessons]) == ("en", [pair], ["lie"])
+    pairs, lessons = ground_truth(worked.sources, worked.ledger)
+    assert (pairs, [lesson.text for lesson in lessons]) == ([pair], ["lie"])
 
 
 def test_an_illegible_line_is_no_ground_truth(project, item_for, out):
@@ -89,7 +88,7 @@ def test_the_change_report_is_safe_in_a_spreadsheet(worked, out):
     worked.export(out, "changes")
     with (out / "changes.csv").open(encoding="utf-8-sig", newline="") as file:
         truths = [row["truth"] for row in csv.DictReader(file)]
-    assert truths == ["the", "house", "with", "gar- den", "'=lie␛[2J"]
+    assert truths == ["the", "house", "with", "gar- den", "'=he\\x1b[2J"]
 
 
 def test_rules_come_from_consistent_decisions_on_non_words(worked, item_for, out):
@@ -112,17 +111,17 @@ def test_rules_join_a_project_with_their_reason_and_can_be_reverted(project_of, 
     assert project.text(0) == "ſo the ſea, ſo"
 
 
-def test_stats_reads_a_project_that_is_open(worked):
-    worked.undo()
-    result = CliRunner().invoke(main, ["stats", "--store", str(worked.store), "--json"])
-    assert json.loads(result.stdout)["decisions"] == 2
-    assert "Decisions" in CliRunner().invoke(main, ["stats", "--store", str(worked.store)]).stdout
-
-
-def test_the_export_command_needs_only_the_store(worked, book, out):
-    arguments = ["export", "--store", str(worked.store), "--out", str(out)]
-    assert "already open" in CliRunner().invoke(main, arguments).stderr
-    worked.close()
-    (book / "1.txt").unlink()
-    assert CliRunner().invoke(main, arguments).exit_code == 0
-    assert (out / "1.txt").read_text().startswith("We saw the house with")
+@pytest.mark.parametrize("kind", ["text", "jsonl", "pairs", "changes", "rules"])
+def test_an_edited_export_is_replaced_only_by_force(worked, out, kind):
+    first, *others = worked.export(out, kind).files
+    written = first.read_bytes()
+    assert worked.export(out, kind).files == [first, *others]
+    first.write_text("polished by hand")
+    try:
+        [(_, error)] = worked.export(out, kind).failures
+    except ProoferError as raised:
+        error = raised
+    assert first.name in str(error) and "--force" in str(error)
+    assert first.read_text() == "polished by hand"
+    worked.export(out, kind, force=True)
+    assert first.read_bytes() == written

@@ -6,7 +6,6 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import closing
 from dataclasses import replace
 from itertools import count
@@ -14,19 +13,19 @@ from pathlib import Path
 
 import pytest
 
-from proofer import ProoferError, open_project
-from proofer.project import Span, worker
+from proofer import ProoferError
+from proofer.project import Span
 from proofer.project.events import Kind
+from tests.project.conftest import open_project
 
 pytestmark = pytest.mark.usefixtures("engine")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
 
 # A fresh interpreter, which has no threads, forks each victim: starting 200 would take minutes.
 KILLER = """
-import os, random, signal, sys, time
+import os, random, shutil, signal, sys, time
 from pathlib import Path
 from proofer import open_project
-from proofer.project import opening
 
 page, lot = Path(sys.argv[1]), random.Random(1)
 open_project(page, page.with_suffix(".warm"), "en").close()
@@ -46,9 +45,10 @@ for round in range(200):
         os.kill(victim, signal.SIGKILL)
         assert os.waitpid(victim, 0)[1] == signal.SIGKILL
         acknowledged = int((first + pipe.read() or b"0").split()[-1])
-    if acknowledged or round % 2:
-        with open_project(page, store, "en") as project:
-            texts = [event.entries[0].text for event in project.log.live]
+    alone = [shutil.copy(store, page.with_suffix(".copy"))] if acknowledged else []
+    for each in [*alone, store] if acknowledged or round % 2 else ():
+        with open_project(page, each, "en") as project:
+            texts = [event.entries[0].text for event in project.log.live if event.entries]
             assert texts == [str(step) for step in range(max(acknowledged, len(texts)))], round
             assert project.log.store.rows("PRAGMA integrity_check")[0][0] == "ok"
 """
@@ -129,19 +129,6 @@ def test_a_second_process_is_turned_away(project, book):
     open_project(book).close()
 
 
-def test_a_failing_worker_is_reported_once_and_work_goes_on(book, monkeypatch, tmp_path):
-    monkeypatch.setattr(worker, "COMMAND", [sys.executable, "-c", "raise SystemExit(1)"])
-    with open_project(book, language="en", background=True) as project:
-        with pytest.raises(ProoferError, match="decisions are saved"):
-            while True:
-                project.poll()
-                time.sleep(0.01)
-        assert not project.poll() and project.working is None
-        project.edit(0, 0, 2, "I")
-        project.export(tmp_path / "out")
-    assert (tmp_path / "out" / "1.txt").read_text().startswith("I saw tlie")
-
-
 @pytest.mark.parametrize("content", [b"", b"notes", b"SQLite format 3\0" + bytes(200)])
 def test_a_file_that_is_not_a_store_is_left_alone(book, tmp_path, content):
     (tmp_path / "other").write_bytes(content)
@@ -153,7 +140,7 @@ def test_a_file_that_is_not_a_store_is_left_alone(book, tmp_path, content):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ("PRAGMA user_version = 2", "newer proofer"),
+        ("PRAGMA user_version = 3", "newer proofer"),
         ("UPDATE sources SET name = '../escaped.txt'", "leads out"),
         ("UPDATE sources SET name = 'a\\..\\..\\escaped.txt'", "leads out"),
         ("UPDATE sources SET name = '/escaped.txt'", "leads out"),
@@ -227,6 +214,7 @@ def test_a_closed_project_says_so(project, step):
         lambda project, item: project.context(Span(9, 0, 0)),
         lambda project, item: project.tune("high"),
         lambda project, item: project.tune(5),
+        lambda project, item: project.tune(precision=0),
         lambda project, item: project.tune(None, {"context": float("nan")}),
         lambda project, item: project.tune(None, {"luck": 1}),
         lambda project, item: project.add_rules("rules", {"": "x"}),

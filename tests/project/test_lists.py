@@ -3,6 +3,7 @@ import pytest
 from proofer import ProoferError
 from proofer.engine.findings import Confusion
 from proofer.project import State, concordance, statistics, sweep
+from proofer.project.search import Search
 
 
 def changes(hits):
@@ -71,12 +72,89 @@ def test_matches_in_one_word_are_one_hit(project_of):
 
 @pytest.mark.parametrize(
     ("pattern", "replacement", "cause"),
-    [("(", "", "pattern is not"), ("a", r"\3", "replacement is not"), ("(a|aa)+$", "", "too long")],
+    [
+        ("(", "", "pattern is not"),
+        ("a", r"\3", "replacement is not"),
+        ("(a|aa)+$", "", "too long"),
+        ("a{99999999}", "", "too many times"),
+        ("(?x) a{9 999 999,}", "", "too many times"),
+        ("((a{900}){900}){900}", "", "too many times"),
+        ("(?R)", "", "calls itself"),
+        ("(?P<x>(?&x))", "", "calls itself"),
+    ],
 )
-def test_a_bad_pattern_is_explained(project_of, monkeypatch, pattern, replacement, cause):
-    monkeypatch.setattr(concordance, "SEARCH_SECONDS", 0.05)
+def test_a_bad_pattern_is_explained(pattern, replacement, cause):
     with pytest.raises(ProoferError, match=cause):
-        concordance.find(project_of("a" * 80 + "!"), pattern, replacement, regex=True)
+        Search(pattern, replacement, is_regex=True, seconds=0.05).edits("a" * 80 + "!")
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern", "replacement", "expected"),
+    [
+        ("a gar-\ndeu, a gardeu", "gardeu", "garden", "a gar-\nden, a garden"),
+        ("a gar¬\n  deu", "gardeu", "kitchen garden", "a kitchen gar¬\n  den"),
+        ("a gar-\ndeu b", "gardeu ", "", "a b"),
+        ("ga-\nrd-\neu", "gardeu", "garden", "ga-\nrd-\nen"),
+        ("well-\nknowu", "well-knowu", "well-known", "well-\nknown"),
+        ("to-\nday", "to-day", "today", "to-\nday"),
+        ("iu\nthe end", "iu the", "in the", "in\nthe end"),
+        ("gar-\ndeu", "deu", "den", "gar-\nden"),
+        ("a -\nb", "ab", "x", "a -\nb"),
+    ],
+)
+def test_replacing_finds_broken_words_and_keeps_the_lines(
+    project_of, text, pattern, replacement, expected
+):
+    project = project_of(text)
+    project.tune(1.0)
+    project.apply(concordance.find(project, pattern, replacement))
+    assert project.text(0) == expected
+
+
+def test_a_pattern_finds_broken_words_and_can_join_them(project_of):
+    project = project_of("the wan-\ndered road")
+    assert changes(concordance.find(project, r"\b(wander)ed", r"\1'd", regex=True)) == [
+        ("wan-\ndered", "wan-\nder'd")
+    ]
+    assert changes(concordance.find(project, "wandered")) == [("wan-\ndered",) * 2]
+    assert changes(concordance.find(project, r"-\n", "", regex=True))[0][1] == "wandered"
+
+
+@pytest.mark.parametrize("says_untouched", [False, True])
+def test_an_unticked_hit_stays_through_retraining(project_of, says_untouched):
+    project = project_of("witli " * 3 + "a " * 20)
+    *ticked, unticked = concordance.find(project, "witli", "with")
+    outcome = project.apply(ticked, untouched=[unticked] * says_untouched)
+    assert outcome.spans == tuple(hit.span for hit in ticked)
+    for place in range(project.decisions_until_retraining):
+        assert project.text(0).startswith("with with witli a")
+        project.edit(0, 18 + 2 * place, 19 + 2 * place, "a")
+    assert project.text(0).startswith("with with witli a")
+    assert project.item(unticked.span).state is State.FLAGGED
+    assert [lesson.text for lesson in project.lessons()].count("witli") == 2
+
+
+def test_an_untouched_row_is_safe_from_what_the_others_teach(project_of):
+    project = project_of("witli mucli")
+    ticked, unticked = concordance.find(project, "li", "h")
+    project.apply([ticked])
+    assert project.text(0) == "with much"
+    project.undo()
+    project.apply([ticked], untouched=[unticked])
+    assert project.text(0) == "with mucli"
+
+
+def test_reverting_one_automatic_edit_in_a_list_leaves_its_twins(project_of):
+    project = project_of("tlie tlie tlie")
+    first, second, _ = concordance.automatic(project)
+    project.apply([], rejected=[first])
+    project.apply([], rejected=[second])
+    assert project.text(0) == "tlie tlie the"
+    assert changes(concordance.automatic(project)) == [("the", "the")]
+    assert statistics.summary(project).automatic == 1
+    assert project.edits(0, automatic=False) == []
+    project.undo(), project.undo()
+    assert project.text(0) == "the the the"
 
 
 def test_what_was_set_aside_is_listed(project, item_for):

@@ -4,14 +4,10 @@ from random import Random
 
 import pytest
 
-from proofer import open_project
-from proofer.project import Span, concordance, estimate, statistics, training
+from proofer.places import cache_folder
+from proofer.project import Span, concordance, estimate, statistics
 from proofer.project.events import Entry
-
-
-@pytest.fixture(autouse=True)
-def frequent_trainings(monkeypatch):
-    monkeypatch.setattr(training, "SHORTEST_STRIDE", 3)
+from tests.project.conftest import open_project
 
 
 def picture(project):
@@ -20,7 +16,7 @@ def picture(project):
     return (
         [(project.text(at), project.marks(at), project.edits(at)) for at in documents],
         project.next(),
-        project.analysis.doubt.tolist(),
+        project.analyse().doubt.tolist(),
         project.lessons(),
         project.notes(),
         statistics.summary(project),
@@ -50,14 +46,16 @@ def act_at_random(project, lot):
         lambda: project.mark_read(line),
         lambda: (sample := estimate.draw(project)) and estimate.check(project, sample, text),
         lambda: project.tune(lot.random()),
+        lambda: project.tune(precision=0.6 + lot.random() / 3),
+        lambda: project.apply([], concordance.automatic(project)[:1]),
     ])()  # fmt: skip
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_undo_and_redo_retrace_every_step(project, seed):
     lot = Random(seed)
     pictures = [picture(project)]
-    for _ in range(25):
+    for _ in range(40):
         act_at_random(project, lot)
         if lot.random() < 0.2 and project.undo():
             assert picture(project) == pictures[len(project.log.live)]
@@ -72,20 +70,20 @@ def test_undo_and_redo_retrace_every_step(project, seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_one_log_gives_one_project_with_or_without_the_cache(engine, book, private_forecasts, seed):
+def test_one_log_gives_one_project_with_or_without_the_cache(engine, book, seed):
     lot = Random(seed)
-    with open_project([book], language="en") as project:
-        for _ in range(20):
+    with open_project([book], language="en", engine=engine) as project:
+        for _ in range(30):
             act_at_random(project, lot)
         project.undo()
         expected = picture(project)
     trainings = len(engine.trainings)
-    with open_project([book]) as project:
+    with open_project([book], engine=engine) as project:
         assert picture(project) == expected
     assert len(engine.trainings) == trainings
-    for file in private_forecasts.iterdir():
+    for file in (cache_folder() / "checkpoints").iterdir():
         file.write_bytes(file.read_bytes()[:-50])
-    with open_project([book]) as project:
+    with open_project([book], engine=engine) as project:
         assert picture(project) == expected
         assert project.redo()
     assert len(engine.trainings) == trainings + 1
@@ -107,11 +105,11 @@ def test_a_retyped_line_reads_as_typed_whatever_came_before(project, seed):
 
 
 def test_retraining_happens_at_fixed_positions(project_of, engine):
-    project = project_of("lie " * 30)
-    for place in range(21):
+    project = project_of("lie " * 80)
+    for place in range(75):
         project.edit(0, 4 * place, 4 * place + 3, "lie")
         project.next()
-    assert [len(lessons) for lessons in engine.trainings] == [0, 3, 6, 9, 13, 19]
+    assert [len(lessons) for lessons in engine.trainings] == [0, 16, 32, 48, 72]
 
 
 def test_a_new_step_ends_redo(project):
@@ -122,9 +120,9 @@ def test_a_new_step_ends_redo(project):
 
 
 def test_other_kinds_of_event_are_kept_and_undone(engine, book):
-    with open_project([book], language="en") as project:
+    with open_project([book], language="en", engine=engine) as project:
         project.record("label", [Entry(1, 0, 4, "bold")], {"by": "key"})
-    with open_project([book]) as project:
+    with open_project([book], engine=engine) as project:
         [event] = project.events("label")
         assert (event.entries[0][:4], event.data) == ((1, 0, 4, "bold"), {"by": "key"})
         assert project.undo()[:1] == ((Span(1, 0, 4),),)

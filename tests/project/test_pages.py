@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
-from proofer import ProoferError, open_project
+from proofer import ProoferError
 from proofer.project import State
+from tests.project.conftest import open_project
 
 pytestmark = pytest.mark.usefixtures("engine")
 

@@ -1,18 +1,14 @@
 """The bundled sample, with the real engine, in this process and in the background."""
 
 import shutil
-import time
 
 import pytest
 
 from proofer import demo, formats, open_project
-from proofer.project import State, training
+from proofer.places import cache_folder
+from proofer.project import State
 from proofer.project.typing_aids import Completer
-
-
-@pytest.fixture(autouse=True)
-def private_forecasts():
-    """The worker is another process, and shares the real cache."""
+from tests.project.test_background import settle
 
 
 @pytest.fixture
@@ -20,19 +16,13 @@ def sample(tmp_path):
     return demo.copy_to(tmp_path / "sample")
 
 
-def settle(project):
-    """Wait for the worker, as a screen's timer would."""
-    while project.poll() or project.working:
-        time.sleep(0.02)
-
-
-def test_the_worker_gives_what_the_library_gives_and_resuming_needs_neither(sample, monkeypatch):
+def test_the_worker_gives_what_the_library_gives_and_resuming_needs_neither(sample):
     with open_project(sample, background=True) as project:
         assert project.text(0) == project.documents[0].text and project.next() is None
         settle(project)
         assert project.language == "en"
         untrained = project.analysis.doubt.tolist()
-        for _ in range(training.SHORTEST_STRIDE):
+        for _ in range(project.decisions_until_retraining):
             item = project.next() or project.item_at(0, 20 * len(project.log.live))
             project.decide(item, item.candidates[0].text if item.candidates else item.text)
         settle(project)
@@ -46,9 +36,9 @@ def test_the_worker_gives_what_the_library_gives_and_resuming_needs_neither(samp
             pass
     with open_project(sample, background=True) as project:
         assert project.ready and project.analysis.doubt.tolist() == trained
-    monkeypatch.setattr(training, "cached_forecast", lambda key: None)
+        (cache_folder() / "checkpoints" / project.current().findings.checkpoint.key).unlink()
     with open_project(sample) as project:
-        assert project.analysis.doubt.tolist() == trained
+        assert project.analyse().doubt.tolist() == trained
 
 
 def test_read_lines_export_as_crops_and_the_pages_in_their_format(sample, tmp_path):
@@ -56,7 +46,7 @@ def test_read_lines_export_as_crops_and_the_pages_in_their_format(sample, tmp_pa
         mark = next(mark for mark in project.marks(0) if mark.state is State.AUTOMATIC)
         line = project.line(0, mark.start)
         project.mark_read(line)
-        image, text, *_ = project.export(tmp_path / "lines", "lines").files
+        text, image, *_ = project.export(tmp_path / "lines", "lines").files
         assert image.read_bytes().startswith(b"\x89PNG")
         assert text.read_text("utf-8").strip() == project.text(*line).splitlines()[0]
         page, *_ = project.export(tmp_path / "out").files

@@ -3,31 +3,36 @@
 import hashlib
 import json
 import os
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from proofer import formats
+from proofer import formats, zips
 from proofer.document import Document
 from proofer.errors import ProoferError
-from proofer.project.book import source_path
-from proofer.project.carrying import carry_over
 from proofer.project.events import Kind
-from proofer.project.log import now
-from proofer.project.store import Store
+from proofer.project.storage.carrying import are_alike, carry_over
+from proofer.project.storage.log import now
+from proofer.project.storage.store import Store, absolute, storable
 
 Source = Mapping[str, Any]
 
 
-def holds_all(store: Store, inputs: Sequence[Path]) -> bool:
+def holds_all(store: Store, inputs: Sequence[Path], file_group: str | None) -> bool:
     """Whether the files are just as they were imported, which saves reading them twice."""
-    digests = {source_path(store, row["path"]): row["sha256"] for row in _sources(store)}
-    files = [_absolute(path) for path in formats.find_files(inputs)]
-    return bool(files) and all(
-        path in digests and os.access(path, os.R_OK) and digests[path] == _digest(path.read_bytes())
-        for path in files
-    )
+    digests = {source["path"]: source["sha256"] for source in _sources(store)}
+    files = [absolute(path) for path in formats.find_files(inputs, file_group)]
+    try:
+        return bool(files) and all(digests[path] == _digest(formats.load(path)) for path in files)
+    except (KeyError, ProoferError):
+        return False
+
+
+def file_group(store: Store) -> str | None:
+    """The one that was last chosen. It is needed before the log can be read."""
+    return next(reversed(_recorded(store, Kind.SETUP, "file_group")), None)
 
 
 def admit(
@@ -45,7 +50,7 @@ def admit(
         for document, name, known, second in zip_longest(
             book.documents, book.names, matches, seconds
         ):
-            if known is None and not exports.isdisjoint(_absolute(document.path).parents):
+            if known is None and not exports.isdisjoint(absolute(document.path).parents):
                 continue  # our own output, written into the book's folder
             if known is None:
                 source = _add(store, document, _free_name(name, document, taken))
@@ -64,9 +69,9 @@ def admit(
     return admitted
 
 
-def read_seconds(book: formats.Book, folder: Path) -> list[str | None]:
+def read_seconds(book: formats.Book, folder: Path, encoding: str | None) -> list[str | None]:
     pages = zip(book.documents, book.names, strict=True)
-    seconds = [formats.read_second(document, name, folder) for document, name in pages]
+    seconds = [formats.read_second(document, name, folder, encoding) for document, name in pages]
     if not any(seconds):
         raise ProoferError(f"{folder} has no other reading of these pages. Check --second.")
     return seconds
@@ -74,37 +79,59 @@ def read_seconds(book: formats.Book, folder: Path) -> list[str | None]:
 
 def _sources(store: Store) -> list[Source]:
     sql = "SELECT id, name, path, sha256 FROM sources WHERE position NOT NULL ORDER BY position"
-    return store.rows(sql)
+    with store.distrusted():
+        return [
+            {**row, "name": os.fsdecode(row["name"]), "path": store.resolved(row["path"])}
+            for row in store.rows(sql)
+        ]
+
+
+def _text(store: Store, source: Source) -> str:
+    return str(store.rows("SELECT text FROM sources WHERE id = ?", source["id"])[0][0])
+
+
+def _recorded(store: Store, kind: str, name: str) -> list[str]:
+    rows = store.rows("SELECT data FROM events WHERE kind = ? ORDER BY id", kind)
+    with store.distrusted():
+        return [str(value) for (data,) in rows if (value := json.loads(data).get(name))]
 
 
 def _export_folders(store: Store) -> set[Path]:
-    rows = store.rows("SELECT data FROM events WHERE kind = ?", Kind.EXPORT)
-    folders = {source_path(store, json.loads(data)["folder"]) for (data,) in rows}
-    sources = {source_path(store, source["path"]) for source in _sources(store)}
-    return folders.difference(*(path.parents for path in sources))
+    folders = set(map(store.resolved, _recorded(store, Kind.EXPORT, "folder")))
+    return folders.difference(*(source["path"].parents for source in _sources(store)))
 
 
 def _match(store: Store, sources: list[Source], book: formats.Book) -> list[Source | None]:
     """The source that each file is: the one from its path, else its name, else its content."""
-    files = {
-        "path": [relative_path(store.path, document.path) for document in book.documents],
-        "name": book.names,
-        "sha256": [_digest(document.source) for document in book.documents],
-    }
     matches: list[Source | None] = [None] * len(book.documents)
-    for column, keys in files.items():
+
+    def unclaimed(column: str, keys: Sequence[object]) -> dict[int, Source]:
         claimed = {match["id"] for match in matches if match}
         free = {source[column]: source for source in sources if source["id"] not in claimed}
-        if column == "sha256":  # a twin of a page that is still in its place is another page
-            free = {k: s for k, s in free.items() if not source_path(store, s["path"]).exists()}
-        matches = [match or free.pop(key, None) for match, key in zip(matches, keys, strict=True)]
+        return {at: free.pop(key) for at, key in enumerate(keys) if key in free and not matches[at]}
+
+    paths = [absolute(document.path) for document in book.documents]
+    for at, source in unclaimed("path", paths).items():
+        matches[at] = source
+    # Another volume has pages of the same names, so a folder's namesakes must also read alike.
+    folders: defaultdict[Path, dict[int, Source]] = defaultdict(dict)
+    for at, source in unclaimed("name", book.names).items():
+        folders[paths[at].parent][at] = source
+    for found in folders.values():
+        if are_alike((_text(store, found[at]), book.documents[at].text) for at in found):
+            for at, source in found.items():
+                matches[at] = source
+    # A twin of a page that is still in its place is another page.
+    sources = [source for source in sources if not zips.is_file(source["path"])]
+    for at, source in unclaimed("sha256", [_digest(d.source) for d in book.documents]).items():
+        matches[at] = source
     return matches
 
 
 def _update(store: Store, known: Source, document: Document, reread: bool) -> int:
-    [(text,)] = store.rows("SELECT text FROM sources WHERE id = ?", known["id"])
+    text = _text(store, known)
     if (known["sha256"], text) == (_digest(document.source), document.text):
-        path = relative_path(store.path, document.path)
+        path = storable(store.relative(document.path))
         store.rows("UPDATE sources SET path = ? WHERE id = ?", path, known["id"])
         if reread:
             layout = formats.snapshot(document)
@@ -122,8 +149,8 @@ def _update(store: Store, known: Source, document: Document, reread: bool) -> in
 
 def _add(store: Store, document: Document, name: str) -> int:
     row = {
-        "name": name,
-        "path": relative_path(store.path, document.path),
+        "name": storable(name),
+        "path": storable(store.relative(document.path)),
         "added": now(),
         "sha256": _digest(document.source),
         "encoding": document.encoding,
@@ -136,20 +163,9 @@ def _add(store: Store, document: Document, name: str) -> int:
 
 def _free_name(name: str, document: Document, taken: set[str]) -> str:
     while name.casefold() in taken:
-        name = str(PurePosixPath(_absolute(document.path).parent.name or "added", name))
+        name = str(PurePosixPath(absolute(document.path).parent.name or "added", name))
     taken.add(name.casefold())
     return name
-
-
-def _absolute(path: Path) -> Path:
-    return Path(os.path.normpath(path.absolute()))
-
-
-def relative_path(store: Path, path: Path) -> str:
-    """As seen from the store's folder, so that the two can be moved together."""
-    if path.absolute().drive != store.absolute().drive:
-        return _absolute(path).as_posix()
-    return Path(os.path.relpath(path, store.parent)).as_posix()
 
 
 def _digest(data: bytes) -> str:

@@ -1,9 +1,13 @@
-"""The SQLite file: its schema, its lock, and writes that are on disk when they return."""
+"""The SQLite file: its lock, and writes that are in the file itself when they return.
+
+It uses a rollback journal. A write-ahead log would keep acknowledged decisions in a second
+file, and needs shared memory, which network folders lack.
+"""
 
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,65 +15,10 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from proofer.errors import ProoferError
-from proofer.files import explained
+from proofer.files import explained, real_path
+from proofer.project.storage.schema import APPLICATION_ID, FORMAT, TABLES, migration
 
-APPLICATION_ID = int.from_bytes(b"Prfr")
-FORMAT = 1
-TABLES = {"sources", "events", "spans", "exported", "bookmark"}
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-CREATE TABLE sources (
-    id INTEGER PRIMARY KEY,
-    position INTEGER,  -- in the book; NULL once a re-read page has taken its place
-    name TEXT NOT NULL,
-    path TEXT NOT NULL,  -- relative to the store's folder
-    added TEXT NOT NULL,
-    sha256 TEXT NOT NULL,
-    encoding TEXT NOT NULL,
-    text TEXT NOT NULL,
-    second TEXT,
-    layout BLOB NOT NULL,  -- what parsing `data` found, to save parsing it again
-    data BLOB NOT NULL
-);
-CREATE TABLE events (
-    id INTEGER PRIMARY KEY,
-    kind TEXT NOT NULL,
-    time TEXT NOT NULL,
-    via TEXT NOT NULL,
-    data TEXT NOT NULL,
-    attachment BLOB
-);
-CREATE TABLE spans (
-    id INTEGER PRIMARY KEY,
-    event INTEGER NOT NULL REFERENCES events,
-    source INTEGER NOT NULL REFERENCES sources,
-    start INTEGER NOT NULL,
-    "end" INTEGER NOT NULL,
-    text TEXT NOT NULL,
-    role TEXT NOT NULL,
-    seen TEXT,
-    carries INTEGER,
-    prediction TEXT,
-    original TEXT NOT NULL,
-    before TEXT NOT NULL,
-    after TEXT NOT NULL,
-    carried_from INTEGER REFERENCES spans
-);
-CREATE TABLE exported (
-    event INTEGER NOT NULL REFERENCES events,
-    source INTEGER NOT NULL REFERENCES sources,
-    start INTEGER NOT NULL,
-    "end" INTEGER NOT NULL,
-    text TEXT NOT NULL
-);
-CREATE TABLE bookmark (
-    event INTEGER PRIMARY KEY,
-    source INTEGER NOT NULL,
-    start INTEGER NOT NULL,
-    "end" INTEGER NOT NULL
-);
-"""
+PATIENCE = 30  # seconds to wait while another process reads or writes
 
 
 def is_store(path: Path) -> bool:
@@ -87,11 +36,27 @@ def is_store(path: Path) -> bool:
 def _connection(path: Path) -> sqlite3.Connection:
     """Never creates the file. Readers get write access too, to recover it after a crash."""
     address = f"{path.absolute().as_uri()}?mode=rw"
-    return sqlite3.connect(address, uri=True, check_same_thread=False)
+    return sqlite3.connect(address, PATIENCE, uri=True, check_same_thread=False)
+
+
+def absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))
+
+
+def relative_path(store: Path, path: Path) -> str:
+    """As seen from the store's folder, so that the two can be moved together."""
+    if path.absolute().drive != store.absolute().drive:
+        return absolute(path).as_posix()
+    return Path(os.path.relpath(path, store.parent)).as_posix()
+
+
+def storable(name: str) -> str | bytes:
+    """A file name that is not UTF-8 is kept as its bytes. `os.fsdecode` reads either."""
+    return name if name.isprintable() else os.fsencode(name)
 
 
 class Store:
-    """One connection. Only one process at a time may open a store for writing."""
+    """One connection. Only one process at a time may open a store for proofreading."""
 
     def __init__(self, path: Path, read_only: bool = False) -> None:
         self.path = path.absolute()
@@ -104,12 +69,13 @@ class Store:
                 opened.enter_context(self._lock())
                 if not path.exists():
                     self._create()
-            self._db = self._connect()
+            self._db = Database(_connection(self.path), execute_plugins=False)
             opened.callback(self._db.close)
-            self._check()
-            if not read_only:
-                self._db.execute("PRAGMA journal_mode = WAL")
-                opened.callback(self._fold_journal)
+            self._configure()
+            self.format = self._checked_format()
+            if self.format < FORMAT and not read_only:
+                self._db.conn.executescript(migration(self.format))
+                self.format = FORMAT
             self._opened = opened.pop_all()
 
     def close(self) -> None:
@@ -126,10 +92,10 @@ class Store:
             return self._db.execute(sql, parameters).fetchall()
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, needs_lock: bool = True) -> Iterator[None]:
         """All of the writes inside, or none. Nested transactions join the outer one."""
         self.require_open()
-        if self.read_only:
+        if self.read_only and needs_lock:
             raise ProoferError(f"{self.path} was opened for reading. Open it again to change it.")
         with self._explained(), self._db.atomic():
             yield
@@ -143,35 +109,51 @@ class Store:
     def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         self._db.conn.executemany(sql, rows)
 
+    def relative(self, path: Path) -> str:
+        return relative_path(self.path, path)
+
+    def resolved(self, relative: str | bytes) -> Path:
+        return absolute(self.path.parent / os.fsdecode(relative))
+
+    @contextmanager
+    def distrusted(self) -> Iterator[None]:
+        """For making sense of rows, which may hold anything: any SQLite tool can change them."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            raise self.damaged(error) from error
+
     def damaged(self, cause: object) -> ProoferError:
         return ProoferError(f"{self.path} is damaged ({cause}). Restore it from a backup.")
 
     def _lock(self) -> FileLock:
-        target = self.path.resolve()
+        target = real_path(self.path)
         target.parent.mkdir(parents=True, exist_ok=True)
         return FileLock(target.with_name(f".{target.name}.lock"), timeout=0, thread_local=False)
 
     def _create(self) -> None:
         """Under another name first, so that an interrupted start leaves no half-made store."""
         draft = self.path.with_name(f".{self.path.name}.part")
-        draft.unlink(missing_ok=True)
+        # SQLite would play the journal of a deleted store into its namesake.
+        for leftover in (draft, Path(f"{self.path}-journal"), Path(f"{self.path}-wal")):
+            leftover.unlink(missing_ok=True)
         try:
             with Database(draft, execute_plugins=False) as db:
-                db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {SCHEMA} COMMIT;")
+                db.executescript(f"PRAGMA journal_mode = OFF; {migration(0)}")
             draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)
 
-    def _connect(self) -> Database:
-        connection = _connection(self.path)
-        connection.row_factory = sqlite3.Row
-        db = Database(connection, execute_plugins=False)
-        for setting in ("trusted_schema = OFF", "synchronous = FULL", "fullfsync = ON"):
-            db.execute(f"PRAGMA {setting}")
-        db.execute(f"PRAGMA query_only = {self.read_only}")
-        return db
+    def _configure(self) -> None:
+        self._db.conn.row_factory = sqlite3.Row
+        # Format 1 may have a write-ahead log. Leaving that mode folds it into the file, and doing
+        # so alone needs no shared memory.
+        one_file = "locking_mode = EXCLUSIVE", "journal_mode = DELETE", "locking_mode = NORMAL"
+        safe = "trusted_schema = OFF", "synchronous = EXTRA", "fullfsync = ON"
+        for setting in safe if self.read_only else (*one_file, *safe):
+            self.rows(f"PRAGMA {setting}")
 
-    def _check(self) -> None:
+    def _checked_format(self) -> int:
         [(version,)] = self.rows("PRAGMA user_version")
         if version > FORMAT:
             raise ProoferError(
@@ -181,14 +163,13 @@ class Store:
         # A trigger, or a view in place of a table, would have us run a stranger's SQL.
         objects = self.rows("SELECT type, name, rootpage FROM sqlite_master")
         tables = {name for kind, name, page in objects if kind == "table" and page}
-        if not tables >= TABLES or any(kind == "trigger" for kind, *_ in objects):
+        if (
+            version < 1
+            or not tables.issuperset(TABLES)
+            or any(kind == "trigger" for kind, *_ in objects)
+        ):
             raise self.damaged("its tables are not proofer's")
-
-    def _fold_journal(self) -> None:
-        """A closed store is one plain file, which can be moved, or read in a read-only folder."""
-        with suppress(sqlite3.Error):  # someone is reading it: the journal stays, and is as safe
-            self._db.execute("PRAGMA busy_timeout = 0")
-            self._db.execute("PRAGMA journal_mode = DELETE")
+        return int(version)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -17,13 +17,13 @@ OUTER_MARKS = re.compile(r"^\W+|\W+$")
 
 
 @dataclass(frozen=True, eq=False)
-class Stakes:
+class Gains:
     looks: Array  # a look is one word shown
     errors: Array  # the word errors that go if the text is wrong
     novelty: Array  # those elsewhere that the answer is expected to clear up
 
 
-def stakes_of(analysis: Analysis, index: ConfusionIndex) -> Stakes:
+def gains_of(analysis: Analysis, index: ConfusionIndex) -> Gains:
     texts = [_words(text) for text in analysis.texts]
     looks = np.array([max(1, len(words)) for words in texts], np.float32)[analysis.group]
     letters = np.array([sum(map(len, words)) for words in texts])[analysis.group]
@@ -39,7 +39,7 @@ def stakes_of(analysis: Analysis, index: ConfusionIndex) -> Stakes:
     expected = group_sum(rows, chance * errors, len(analysis))
     expected += unknown * np.where(letters, looks + ERRORS_A_LETTER * letters, PUNCTUATION_ERROR)
     expected /= offered + unknown
-    return Stakes(looks, expected.astype(np.float32), index.novelty(analysis).astype(np.float32))
+    return Gains(looks, expected.astype(np.float32), index.novelty(analysis).astype(np.float32))
 
 
 def _words(text: str) -> list[str]:

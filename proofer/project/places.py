@@ -1,4 +1,4 @@
-"""Sorted spans of a whole book as arrays, and which of them people have settled."""
+"""Sorted spans of a whole book as arrays."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -23,7 +23,6 @@ class Places:
         self._documents = np.asarray(documents, np.intp)
         self.starts = self.origins[self._documents] + np.asarray(starts, np.intp)
         self.ends = self.origins[self._documents] + np.asarray(ends, np.intp)
-        self._covers = np.zeros(len(self.starts), np.int32)
 
     @classmethod
     def of(cls, origins: Rows, spans: Sequence[tuple[int, int, int]]) -> Self:
@@ -36,6 +35,14 @@ class Places:
         document = int(self._documents[row])
         origin = int(self.origins[document])
         return Span(document, int(self.starts[row]) - origin, int(self.ends[row]) - origin)
+
+    def spans(self, rows: Rows) -> list[Span]:
+        documents = self._documents[rows]
+        columns = (
+            documents,
+            *(edges[rows] - self.origins[documents] for edges in (self.starts, self.ends)),
+        )
+        return list(map(Span, *(column.tolist() for column in columns)))
 
     def touching(self, span: Span) -> slice:
         origin = self.origins[span.document]
@@ -62,8 +69,8 @@ class Places:
         )
         return np.greater(begun, ended)
 
-    def cover(self, span: Span, times: int) -> None:
-        self._covers[self.touching(span)] += times
-
-    def open(self) -> Mask:
-        return np.equal(self._covers, 0)
+    def holds(self, span: Span) -> bool:
+        """Whether `span` begins in one of the rows."""
+        offset = self.origins[span.document] + span.start
+        row = self.starts.searchsorted(offset, "right") - 1
+        return bool(row >= 0 and offset < self.ends[row] + (span.start == span.end))

@@ -1,19 +1,23 @@
 """Carrying what people said about a page over to a new OCR reading of it."""
 
+import os
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from proofer.project.events import Entry, Role
-from proofer.project.log import Log, span_row
 from proofer.project.offsets import Range, counterpart, word_differences
-from proofer.project.store import Store
+from proofer.project.storage.log import Log, span_row
+from proofer.project.storage.store import Store
 
-LEAST_LIKENESS = 0.5
+LEAST_LIKENESS = 0.5  # unrelated texts in one language reach about 0.3
+COMPARED_CHARACTERS = 4000
+# Nobody vouched for these, and they mean nothing beside another text.
+_PERSONAL = f"role NOT IN ('{Role.HELD}', '{Role.READING}')"
 
 
 class Misfit(NamedTuple):
@@ -63,10 +67,20 @@ def _likeness(one: str, other: str) -> float:
     return Levenshtein.normalized_similarity(one, other)
 
 
+def are_alike(pages: Iterable[tuple[str, str]]) -> bool:
+    """Whether these are two readings of the same pages. Longer pages have more say."""
+    evidence = 0.0
+    for texts in pages:
+        one, other = (" ".join(text[:COMPARED_CHARACTERS].split()) for text in texts)
+        evidence += min(len(one), len(other)) * (_likeness(one, other) - LEAST_LIKENESS)
+    return evidence >= 0
+
+
 def carry_over(store: Store, old_source: int, old: str, new_source: int, new: str) -> None:
     """Give every span that still fits a twin on the new source, in the same event."""
     correspondence = Correspondence(old, new)
-    for row in store.rows("SELECT * FROM spans WHERE source = ? ORDER BY id", old_source):
+    sql = f"SELECT * FROM spans WHERE source = ? AND {_PERSONAL} ORDER BY id"
+    for row in store.rows(sql, old_source):
         entry = Entry(0, *(row[column] for column in Entry._fields[1:-1]))
         for carried in _carried(entry, correspondence):
             fields = span_row(row["event"], new_source, new, carried)
@@ -91,11 +105,11 @@ def _carried(entry: Entry, correspondence: Correspondence) -> Iterator[Entry]:
 
 def misfits(log: Log) -> list[Misfit]:
     live = {event.id for event in log.live}
-    rows = log.store.rows("""
+    rows = log.store.rows(f"""
         SELECT event, name, original, spans.text, before, after
         FROM spans JOIN sources ON sources.id = source
-        WHERE position IS NULL
+        WHERE position IS NULL AND {_PERSONAL}
         AND spans.id NOT IN (SELECT carried_from FROM spans WHERE carried_from NOT NULL)
         ORDER BY spans.id
     """)
-    return [Misfit(*fields) for event, *fields in rows if event in live]
+    return [Misfit(os.fsdecode(name), *rest) for event, name, *rest in rows if event in live]

@@ -15,9 +15,8 @@ import numpy as np
 from proofer.document import Document
 from proofer.engine.analysis import Analysis
 from proofer.engine.arrays import Array
-from proofer.project.book import Book
-from proofer.project.ledger import Record
-from proofer.project.rows import Places, Rows
+from proofer.project.places import Places, Rows
+from proofer.project.storage.records import Record
 
 SHORTEST_HEAD, LONGEST_HEAD = 8, 100
 REPEATS = 3
@@ -30,11 +29,9 @@ class Grouping:
     head: Array  # by row: a number for its place in a running head, or 0
 
     @classmethod
-    def of(cls, book: Book, documents: Sequence[Document], analysis: Analysis) -> "Grouping":
-        """`documents` are those that were analysed, which may be only the book's first."""
-        places = Places(book.origins, analysis.document, analysis.start, analysis.end)
+    def of(cls, documents: Sequence[Document], analysis: Analysis, places: Places) -> "Grouping":
         head = np.zeros(len(places), np.int64)
-        in_heads = places.overlapping(Places.of(book.origins, _heads(documents)))
+        in_heads = places.overlapping(Places.of(places.origins, _heads(documents)))
         for row in np.flatnonzero(in_heads).tolist():
             document, start, end = places.span(row)
             head[row] = _place_in_line(documents[document].text, start, end)
@@ -70,8 +67,10 @@ def _place_in_line(text: str, start: int, end: int) -> int:
 
 
 class Questions:
-    def __init__(self, book: Book, analysis: Analysis, grouping: Grouping, places: Places) -> None:
-        self._book = book
+    def __init__(
+        self, documents: Sequence[Document], analysis: Analysis, grouping: Grouping, places: Places
+    ) -> None:
+        self._documents = documents
         self._analysis = analysis
         self._places = places
         self._head, self.of_row = grouping.head, grouping.question
@@ -90,7 +89,7 @@ class Questions:
     def follow(self, record: Record, times: int) -> None:
         """Count an answer in (1) or out (-1)."""
         text = record.original
-        if (group := self._group_of.get(text)) is None:
+        if (group := self._group_of.get(text)) is None or not record.teaches:
             return
         rows = self._analysis.rows_of(group)
         topic: str | int
@@ -98,7 +97,7 @@ class Questions:
             topic, carried = text, self._by_text
         else:
             document, start, end = record.span
-            topic = _place_in_line(self._book.documents[document].text, start, end)
+            topic = _place_in_line(self._documents[document].text, start, end)
             rows, carried = rows[self._head[rows] == topic], self._by_head
             if not (topic and rows.size):
                 return
@@ -115,6 +114,8 @@ class Questions:
         letters = record.original.strip()
         if len(letters) == 1 and letters.isalnum() and record.entry.text != record.original:
             return False  # a lone letter or digit stands for too many things
+        if record.is_local:
+            return False
         if record.entry.carries is None:  # it was given before the engine had seen the book
             row = self._places.at(record.span)
             return row is not None and not self._analysis.real_word[row]

@@ -3,9 +3,11 @@
 import hashlib
 import os
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -16,22 +18,25 @@ from proofer.document import Document
 from proofer.engine.text.typesetting import HYPHENS
 from proofer.errors import ProoferError
 from proofer.project.items import Span
-from proofer.project.rows import Places
-from proofer.project.store import Store
+from proofer.project.places import Places
+from proofer.project.storage.store import Store
+from proofer.wording import counted
 
+DocumentKey = int | Path | str
 WORD = re.compile(r"[\w\u0300-\u036f\u00ad]+(?:['’-][\w\u0300-\u036f]+)*|[^\w\s]+")
 _TOKEN = rf"\S+(?:(?<=\w[{HYPHENS}])\s+\S+)?"  # with its second half, if it is broken
 PASSAGE = re.compile(rf"{_TOKEN}(?:[^\S\n]+{_TOKEN}){{0,13}}")
 
 
-class Book:
+class Sources:
     def __init__(self, store: Store, parsed: Mapping[int, Document] = {}) -> None:
         """`parsed` holds the sources that have just been read, by their id."""
         rows = store.rows("SELECT * FROM sources WHERE position NOT NULL ORDER BY position")
-        self.source_ids: list[int] = [row["id"] for row in rows]
-        self.names = [_safe_name(store, row["name"]) for row in rows]
+        self.ids: list[int] = [row["id"] for row in rows]
         self.seconds: list[str | None] = [row["second"] for row in rows]
-        self.documents = [parsed.get(row["id"]) or _document(store, row) for row in rows]
+        with store.distrusted():
+            self.names = [_safe_name(store, os.fsdecode(row["name"])) for row in rows]
+            self.documents = [parsed.get(row["id"]) or _document(store, row) for row in rows]
         identity = [(row["added"], row["sha256"], row["encoding"], row["second"]) for row in rows]
         self.digest = hashlib.sha256(ascii(identity).encode()).hexdigest()
         # The documents end to end with a gap between them, so that one number names any place.
@@ -50,7 +55,7 @@ class Book:
             raise ProoferError(f"{document} is not in this project. Open the project with it.")
         return found
 
-    def span(self, document: int | Path | str, start: int = 0, end: int | None = None) -> Span:
+    def span(self, document: DocumentKey, start: int = 0, end: int | None = None) -> Span:
         position = self.position(document)
         size = len(self.documents[position].text)
         end = size if end is None else end
@@ -61,6 +66,31 @@ class Book:
 
     def original(self, span: Span) -> str:
         return self.documents[span.document].text[span.start : span.end]
+
+    def in_markup(self, span: Span) -> bool:
+        markup = self.documents[span.document].markup
+        at = bisect_right(markup, span.start, key=itemgetter(1))
+        return at < len(markup) and markup[at][0] < span.end
+
+    @cached_property
+    def pages(self) -> list[Span]:
+        documents = enumerate(self.documents)
+        return [Span(at, page.start, page.end) for at, each in documents for page in each.pages]
+
+    def select(self, pages: str) -> Places:
+        """The pages of a choice such as `1-120,200-`, counted from the book's first."""
+        count, chosen = len(self.pages), set[int]()
+        for part in pages.split(","):
+            match = re.fullmatch(r"\s*(\d{1,9})?\s*([-–])?\s*(\d{1,9})?\s*", part)
+            first, dash, last = match.groups() if match else (None, None, None)
+            start, end = int(first or 1), int(last or count) if dash else int(first or 0)
+            if not (first or last) or (last and not dash) or not 1 <= start <= min(end, count):
+                raise ProoferError(
+                    f"{part!r} is no range of this book's {counted(count, 'page')}. "
+                    f"Give --pages one such as 1-{count}."
+                )
+            chosen.update(range(start - 1, min(end, count)))
+        return Places.of(self.origins, [self.pages[page] for page in sorted(chosen)])
 
     @cached_property
     def word_count(self) -> int:
@@ -91,12 +121,8 @@ class Book:
         return {key: position for column in keys for position, key in enumerate(column)}
 
 
-def source_path(store: Store, relative: str) -> Path:
-    return Path(os.path.normpath(store.path.parent / relative))
-
-
 def _document(store: Store, row: Mapping[str, Any]) -> Document:
-    path = source_path(store, row["path"])
+    path = store.resolved(row["path"])
     return formats.restore(path, str(row["text"]), row["data"], row["encoding"], row["layout"])
 
 

@@ -1,0 +1,93 @@
+"""What a training leaves: the analysis, and all that is slow to derive from it. It is cached."""
+
+import io
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from proofer.document import Document
+from proofer.engine.analysis import Analysis
+from proofer.engine.archives import read_archive, write_archive
+from proofer.engine.learning.teaching import ConfusionIndex
+from proofer.places import cache_folder
+from proofer.project.analysis.gains import Gains, gains_of
+from proofer.project.analysis.questions import Grouping
+from proofer.project.analysis.rules import RuleEdit
+from proofer.project.places import Places, Rows
+
+CACHED = 40
+_PARTS: dict[str, Any] = {"index": ConfusionIndex, "gains": Gains, "grouping": Grouping}
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """The defaults are those of a project that the engine has not seen yet."""
+
+    analysis: Analysis
+    index: ConfusionIndex
+    gains: Gains
+    grouping: Grouping
+    key: str = ""  # names the book, the settings and the log up to `learned`
+    learned: int = sys.maxsize  # the id of the last event that went into it
+    fingerprint: str = ""  # of the engine and its dictionaries
+    language: str = ""
+    whole: bool = False  # or only the first pages, to start on while the rest is analysed
+    rules: list[RuleEdit] = field(default_factory=list)
+    vocabulary: list[str] = field(default_factory=list)  # the book's known words, commonest first
+
+    @classmethod
+    def of(
+        cls, analysis: Analysis, documents: Sequence[Document], origins: Rows, **rest: Any
+    ) -> Self:
+        index = ConfusionIndex.of(analysis)
+        places = Places(origins, analysis.document, analysis.start, analysis.end)
+        grouping = Grouping.of(documents, analysis, places)
+        return cls(analysis, index, gains_of(analysis, index), grouping, **rest)
+
+    def to_bytes(self) -> bytes:
+        fields = vars(self) | {"analysis": np.frombuffer(self.analysis.to_bytes(), np.uint8)}
+        for part in _PARTS:
+            fields |= {f"{part}.{name}": value for name, value in vars(fields.pop(part)).items()}
+        write_archive(file := io.BytesIO(), fields, compress=False)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """Raises ValueError if it is cut short or damaged."""
+        fields = read_archive(data)
+        for part, kind in _PARTS.items():
+            names = [name for name in fields if name.startswith(f"{part}.")]
+            fields[part] = kind(**{name.partition(".")[2]: fields.pop(name) for name in names})
+        fields["analysis"] = Analysis.from_bytes(fields["analysis"].tobytes())
+        fields["rules"] = [RuleEdit(*rule) for rule in fields["rules"]]
+        return cls(**fields)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An archive crosses between processes faster than its many strings would."""
+        return Checkpoint.from_bytes, (self.to_bytes(),)
+
+    @classmethod
+    def cached(cls, key: str) -> Self | None:
+        # One that another version wrote may have other fields.
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            return cls.from_bytes(_place(key).read_bytes())
+        return None
+
+    def cache(self) -> None:
+        place = _place(self.key)
+        with suppress(OSError):  # without the cache, resuming is only slower
+            place.parent.mkdir(parents=True, exist_ok=True)
+            # Not synced, as a decision's commit would queue behind it. Half a file is noticed.
+            place.write_bytes(self.to_bytes())
+            by_age = sorted(place.parent.iterdir(), key=lambda path: path.stat().st_mtime)
+            for path in by_age[:-CACHED]:
+                path.unlink()
+
+
+def _place(key: str) -> Path:
+    return cache_folder() / "checkpoints" / key

@@ -1,0 +1,152 @@
+"""Each kind of export, written so that nothing of the user's is replaced."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from proofer import formats
+from proofer.document import Line
+from proofer.errors import ProoferError
+from proofer.files import explained
+from proofer.formats.folders import page_stem
+from proofer.outputs import Outputs
+from proofer.project.corrected import CorrectedText
+from proofer.project.events import Kind
+from proofer.project.exports import reports, truth
+from proofer.project.items import Span, State
+from proofer.project.storage.ledger import Ledger
+from proofer.project.storage.log import Log
+from proofer.project.storage.sources import Sources
+from proofer.wording import counted
+
+KINDS = {
+    "text": "the corrected files, each in its own format",
+    "jsonl": "every decision and read passage, as JSON Lines",
+    "pairs": "the read passages as .ocr.txt and .gt.txt, for `proofer train`",
+    "changes": "a report of the corrections that people made, as CSV",
+    "lines": "the read lines as image crops with .gt.txt, to train an OCR engine",
+    "rules": "the consistent corrections as rules for `proofer rewrite`",
+}
+NOTHING_READ = "Nothing has been marked as read. Mark the lines or pages that you have checked."
+
+
+class Exportable(Protocol):
+    """What exports need of a project."""
+
+    sources: Sources
+    log: Log
+    ledger: Ledger
+
+    @property
+    def images(self) -> Path | None: ...
+    @property
+    def starting(self) -> bool: ...
+    def current(self) -> CorrectedText: ...
+
+
+class Exported(NamedTuple):
+    files: list[Path]
+    failures: list[tuple[Path, ProoferError]]  # one bad or refused page does not stop the others
+    notices: list[str]
+
+
+def default_folder(project: Exportable) -> Path:
+    return project.log.store.path.with_suffix(".corrected")
+
+
+def export(project: Exportable, folder: Path, kind: str, force: bool = False) -> Exported:
+    if kind not in KINDS:
+        raise ProoferError(f"There is no export called {kind}. Choose from {', '.join(KINDS)}.")
+    project.log.store.require_open()
+    inputs = [document.path for document in project.sources.documents]
+    try:
+        formats.check_output(folder, inputs)
+        folder.mkdir(parents=True, exist_ok=True)
+        with Outputs(folder, force, [*inputs, project.log.store.path]) as outputs:
+            _WRITERS[kind](project, outputs)
+    except OSError as error:
+        raise explained(error) from error
+    if outputs.failures and not outputs.written:
+        raise outputs.failures[0][1]
+    with suppress(ProoferError):  # work must get out of a full or read-only disk too
+        _record(project, outputs, kind)
+    return Exported([folder / name for name in outputs.written], outputs.failures, outputs.notices)
+
+
+def _record(project: Exportable, outputs: Outputs, kind: str) -> None:
+    """It changes no result, so it may be added while someone else has the project open."""
+    store, sources, failed = project.log.store, project.sources, dict(outputs.failures)
+    row = project.log.row(Kind.EXPORT, {"kind": kind, "folder": store.relative(outputs.folder)})
+    automatic = [
+        (source, *mark[:3])
+        for at, (source, name) in enumerate(zip(sources.ids, sources.names, strict=True))
+        if kind == "text" and outputs.folder / name not in failed
+        for mark in project.current().marks(sources.span(at), flags=False)
+        if mark.state is State.AUTOMATIC
+    ]
+    with store.transaction(needs_lock=False):
+        event = store.insert("events", row)
+        rows = ((event, *edit) for edit in automatic)
+        store.execute_many("INSERT INTO exported VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _corrected(project: Exportable, outputs: Outputs) -> CorrectedText:
+    if project.starting:
+        raise ProoferError("The book is still being analysed. Export again in a moment.")
+    if conflicts := len(project.ledger.conflicts):
+        places = counted(conflicts, "place")
+        outputs.notices.append(f"People differ in {places}. The OCR's text was written there.")
+    return project.current()
+
+
+def _text(project: Exportable, outputs: Outputs) -> None:
+    text, sources = _corrected(project, outputs), project.sources
+    for position, (document, name) in enumerate(zip(sources.documents, sources.names, strict=True)):
+        with outputs.attempt(outputs.folder / name):
+            formats.write_edited(outputs, document, name, text.edits(position))
+
+
+def _pairs(project: Exportable, outputs: Outputs) -> None:
+    if not (pairs := truth.pairs(project.sources, project.ledger)):
+        raise ProoferError(NOTHING_READ)
+    names = project.sources.names
+    stems = [str(Path(name).with_name(page_stem(name))) for name in names]
+    stems = stems if len(set(stems)) == len(stems) else names
+    for position, pair in pairs.items():
+        with outputs.attempt(outputs.folder / stems[position]):
+            outputs.write(f"{stems[position]}.ocr.txt", pair.ocr.encode())
+            outputs.write(f"{stems[position]}.gt.txt", pair.truth.encode())
+
+
+def _lines(project: Exportable, outputs: Outputs) -> None:
+    from proofer.scans.images import is_line_file
+    from proofer.scans.lines import VerifiedLine, write_lines
+
+    sources, ledger, lines = project.sources, project.ledger, []
+    if not ledger.read:
+        raise ProoferError(NOTHING_READ)
+    for position, (document, name) in enumerate(zip(sources.documents, sources.names, strict=True)):
+        whole = [Line(0, len(document.text.rstrip()))] if is_line_file(document) else []
+        for start, end, _ in document.lines or whole:
+            if ledger.is_read(span := Span(position, start, end)) and truth.is_known(ledger, span):
+                text = truth.verified(sources, ledger, span)
+                lines.append(VerifiedLine(document, name, start, end, text))
+    if not lines:
+        raise ProoferError("No whole line with coordinates has been read. Export pairs instead.")
+    write_lines(lines, outputs, project.images)
+
+
+def _report(name: str, make: Callable[[Sources, Ledger], bytes]) -> "_Writer":
+    return lambda project, outputs: outputs.write(name, make(project.sources, project.ledger))
+
+
+_Writer = Callable[[Exportable, Outputs], object]
+_WRITERS: dict[str, _Writer] = {
+    "text": _text,
+    "jsonl": _report("truth.jsonl", reports.json_lines),
+    "pairs": _pairs,
+    "changes": _report("changes.csv", reports.change_report),
+    "lines": _lines,
+    "rules": _report("rules.tsv", reports.rule_file),
+}

@@ -1,0 +1,1 @@
+"""Where a person goes next: the order of the questions, and the words between them."""
