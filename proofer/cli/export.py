@@ -32,7 +32,7 @@ def command(store: Path, out: Path, kind: str, force: bool) -> None:
         options.progress_bar() as progress,
         open_project(store=store, read_only=True, progress=progress) as project,
     ):
-        files, failures, notices = project.export(out, kind, force)
+        files, failures, notices = project.export(out, kind, force, progress)
     for notice in notices:
         output.warn(notice)
     output.say(f"Wrote {counted(len(files), 'file')} to {out}.")

@@ -1,6 +1,6 @@
 """A proofreading job without a screen. Start reading at `project.py`."""
 
-from proofer.project.items import Hit, Item, Mark, Outcome, Span, State
+from proofer.project.items import Hit, Item, Mark, Outcome, Span, State, overlap
 from proofer.project.opening import default_store, open_project
 from proofer.project.project import Project
 from proofer.project.storage.merging import merge
@@ -18,4 +18,5 @@ __all__ = [
     "is_store",
     "merge",
     "open_project",
+    "overlap",
 ]

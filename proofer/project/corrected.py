@@ -101,6 +101,14 @@ class CorrectedText:
                 spans.append(span)
         return spans
 
+    def lacks(self, document: int, offset: int, line: str) -> bool:
+        """Whether nobody has put a dropped line in at its place, or said that it is none."""
+        here = Span(document, offset, offset)
+        if self.ledger.rulings.at(here):
+            return False
+        around = self.marks(Span(document, max(0, offset - 2), offset + 2), flags=False)
+        return sum(len(text) - (end - start) for start, end, text, _ in around) < len(line) / 2
+
     @cached_property
     def errors_left(self) -> float:
         """How many the engine expects."""

@@ -14,6 +14,8 @@ from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
 from proofer.project.analysis.findings import Tuning
 from proofer.project.analysis.learners import BackgroundLearner, WaitingLearner, tuning_of
+from proofer.project.analysis.rereading import Rereading
+from proofer.project.analysis.training import Trainer
 from proofer.project.analysis.worker import Worker
 from proofer.project.events import Kind
 from proofer.project.project import Project
@@ -21,9 +23,10 @@ from proofer.project.queue.order import Scope
 from proofer.project.storage import importing
 from proofer.project.storage.ledger import Ledger
 from proofer.project.storage.log import Log
-from proofer.project.storage.readings import keep_reading, reading_events
+from proofer.project.storage.readings import Readings
 from proofer.project.storage.sources import Sources
 from proofer.project.storage.store import Store, absolute, is_store, relative_path
+from proofer.readers import ChatModel, Readers
 from proofer.readers.first_ocr import with_ocr
 from proofer.wording import one_line
 
@@ -52,6 +55,8 @@ def open_project(
     images: PathLike | None = None,
     neural: bool | None = None,
     precision: float | None = None,
+    scans: bool = True,
+    llm: ChatModel | None = None,
     author: str | None = None,
     pages: str | None = None,
     changes_by: str | None = None,
@@ -66,8 +71,9 @@ def open_project(
     Files that the store has not seen join it. One that has changed is refused unless `reread`
     is set. `language`, `model`, `second`, `file_group`, `images`, `neural` and `precision` are
     remembered. `pages` and `changes_by` confine the questions until the project is closed.
-    With `background` nothing waits for the engine: see `poll`. A given `engine` is used as it
-    is, whatever model and dictionaries the store has.
+    The scans are read again unless `scans` is False, and `llm` is asked if it is given. What
+    they read is kept. With `background` nothing waits for the engine: see `poll`. A given
+    `engine` is used as it is, whatever model and dictionaries the store has.
     """
     inputs = _listed(paths)
     if store is None and len(inputs) == 1 and is_store(inputs[0]):
@@ -105,18 +111,22 @@ def open_project(
         sources = Sources(database, admitted)
         log = Log(database, sources, author)
         _remember(log, setup, trained, precision)
+        readings = Readings(sources, log)
+        readings.lay_out()
         if files:
-            _keep_further_seconds(sources, log, files, seconds)
-        ledger = Ledger(sources, log.live)
-        scope = Scope(None if pages is None else sources.select(pages), _known(changes_by, log))
-        learner = (
-            BackgroundLearner(sources, log, ledger, engine, worker)
-            if worker
-            else WaitingLearner(sources, log, ledger, engine, progress)
-        )
-        project = Project(sources, log, ledger, learner, scope, engine)
+            notices += files.notices
+            _keep_further_seconds(sources, readings, files, seconds)
+        # What was read before is needed again only to tell a language model where to look.
+        scans &= reread or not readings.scans_are_read or bool(llm and llm.doubtful_only)
+        readers = Readers(False) if read_only else Readers(scans, llm, log.images)
+        ledger, trainer = Ledger(sources, log.live), Trainer(sources, engine)
+        chosen = None if pages is None else sources.select(pages)
+        scope = Scope(pages or "", chosen, _known(changes_by, log))
+        parts = log, ledger, Rereading(readings, readers, notices), trainer
+        learner = BackgroundLearner(*parts, worker) if worker else WaitingLearner(*parts, progress)
+        project = Project(sources, log, ledger, readings, learner, scope, engine)
         project.failures = files.failures if files else []
-        project.notices = notices + (files.notices if files else [])
+        project.notices = notices
         opened.pop_all()
     return project
 
@@ -136,8 +146,7 @@ def _author(name: str | None) -> str:
 
 
 def _known(name: str | None, log: Log) -> str | None:
-    authors = sorted({event.author for event in log.teaching} - {""})
-    if name is not None and (name := _author(name)) not in authors:
+    if name is not None and (name := _author(name)) not in (authors := log.authors):
         known = f"Name one of {', '.join(authors)}." if authors else "Leave out --changes-by."
         raise ProoferError(f"{name} has decided nothing in {log.store.path.name}. {known}")
     return name
@@ -181,13 +190,10 @@ def _remember(
 
 
 def _keep_further_seconds(
-    sources: Sources, log: Log, files: formats.Book, seconds: list[list[str | None]]
+    sources: Sources, readings: Readings, files: formats.Book, seconds: list[list[str | None]]
 ) -> None:
     """The first --second has a column of its own."""
-    kept = {key: event.entries[0].text for key, event in reading_events(log).items()}
     for place, texts in enumerate(seconds[1:], 1):
         for document, text in zip(files.documents, texts, strict=True):
-            if text and document in sources.documents:
-                at, reading = sources.documents.index(document), formats.second_reading(place, text)
-                if kept.get((at, reading.reader)) != text:
-                    keep_reading(log, at, reading)
+            if text and document in sources.imported:
+                readings.keep(sources.imported.index(document), formats.second_reading(place, text))

@@ -14,6 +14,7 @@ from proofer.document import Edit
 from proofer.engine.analysis import DEFAULT_PRECISION, Analysis
 from proofer.engine.findings import Lesson
 from proofer.errors import ProoferError
+from proofer.progress import Progress, unwatched
 from proofer.project import answers, exports
 from proofer.project.analysis.findings import Tuning
 from proofer.project.analysis.learners import Learner, tuning_of
@@ -23,12 +24,14 @@ from proofer.project.events import TEACHING, Attachment, Entry, Event, Kind, Rol
 from proofer.project.items import Hit, Item, Mark, Outcome, Span, State
 from proofer.project.offsets import Offsets
 from proofer.project.queue import cursor
-from proofer.project.queue.items import item_of
+from proofer.project.queue.items import item_of, item_over
 from proofer.project.queue.order import Queue, Scope
 from proofer.project.storage import bookmarks, carrying
 from proofer.project.storage.ledger import Ledger
 from proofer.project.storage.log import Log
+from proofer.project.storage.readings import Readings
 from proofer.project.storage.sources import DocumentKey, Sources
+from proofer.readers import DroppedLine
 
 if TYPE_CHECKING:
     from proofer.engine.engine import Engine
@@ -42,6 +45,7 @@ class Project:
         sources: Sources,
         log: Log,
         ledger: Ledger,
+        readings: Readings,
         learner: Learner,
         scope: Scope,
         engine: "Engine | None" = None,
@@ -49,7 +53,7 @@ class Project:
         self.sources, self.log, self.ledger = sources, log, ledger
         self.documents, self.names, self.seconds = sources.documents, sources.names, sources.seconds
         self.store, self.author = log.store.path, log.author
-        self.scope, self.engine = scope, engine
+        self.readings, self.scope, self.engine = readings, scope, engine
         self.failures: list[tuple[Path, ProoferError]] = []  # pages that could not be read
         self.notices: list[str] = []  # what was left out or chosen, for the user to know
         self.revision = 0  # grows whenever anything visible may have changed
@@ -72,10 +76,11 @@ class Project:
     def poll(self) -> bool:
         """Take up what has been finished in the background. True if there was anything."""
         self.log.store.require_open()
-        held = self._learner.tracker
+        held = self._learner.tracker, self.log.last_id, len(self.notices)
         self._learner.poll()
-        self.revision += self._learner.tracker is not held
-        return self._learner.tracker is not held
+        is_news = held != (self._learner.tracker, self.log.last_id, len(self.notices))
+        self.revision += is_news
+        return is_news
 
     def current(self) -> CorrectedText:
         """The text as it stands, after any training that is due and not left to the background."""
@@ -152,6 +157,15 @@ class Project:
     def notes(self) -> dict[Span, str]:
         return {record.span: record.entry.text for record in self.ledger.notes}
 
+    def faint(self, span: Span) -> list[Span]:
+        return self.current().findings.faint(self.sources.span(*span))
+
+    def gaps(self, document: DocumentKey) -> list[DroppedLine]:
+        """The lines of the scan that the text still lacks."""
+        position, text = self.sources.position(document), self.current()
+        lines = self.readings.dropped.get(position, ())
+        return [line for line in lines if text.lacks(position, line.offset, line.text)]
+
     # Asking
 
     def next(self) -> Item | None:
@@ -186,7 +200,9 @@ class Project:
         return cursor.stop_before(self.current(), span)
 
     def resized(self, item: Item, left: int = 0, right: int = 0) -> Item:
-        return self.item(cursor.resized(self.current(), self._own(item).span, left, right))
+        """The item with so many more words at each end, or fewer."""
+        text = self.current()
+        return item_over(text, cursor.resized(text, self._own(item).span, left, right))
 
     # Answering
 
@@ -293,11 +309,19 @@ class Project:
 
     @property
     def authors(self) -> list[str]:
-        return sorted({event.author for event in self.log.teaching} - {""})
+        return self.log.authors
+
+    @property
+    def bookmark_is_set(self) -> bool:
+        return bookmarks.bookmark(self.sources, self.log) is not None
 
     @property
     def bookmark(self) -> Span | None:
-        span = bookmarks.place_to_resume(self.sources, self.log)
+        """Where to resume: the place that was set, else that of the author's last step."""
+        last = bookmarks.last_step(self.log)
+        span = bookmarks.bookmark(self.sources, self.log) or (
+            last.entries[0].span if last else None
+        )
         return span if span and self.scope.includes(span) else None
 
     @bookmark.setter
@@ -305,17 +329,20 @@ class Project:
         bookmarks.set_bookmark(self.sources, self.log, span)
 
     def export(
-        self, folder: Path | str, kind: str = "text", force: bool = False
+        self,
+        folder: Path | str,
+        kind: str = "text",
+        force: bool = False,
+        progress: Progress = unwatched,
     ) -> exports.Exported:
         """Write one of `exports.KINDS`; by default the files with all their corrections."""
-        return exports.export(self, Path(folder), kind, force)
+        return exports.export(self, Path(folder), kind, force, progress)
 
     # Settings, dictionaries and rules
 
     @property
     def images(self) -> Path | None:
-        folder = self.log.setup.get("images")
-        return self.store.parent / folder if folder else None
+        return self.log.images
 
     @property
     def words(self) -> list[str]:

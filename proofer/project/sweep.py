@@ -181,3 +181,16 @@ SWEEPS: dict[str, Callable[[Project], Sequence[Hit]]] = {
     "Mixed scripts": mixed_scripts,
     "Unbalanced quotes and brackets": unbalanced,
 }
+
+
+def everything(project: Project) -> list[Hit]:
+    """All the lists in reading order. Of rows for one place, the first with a cure stays."""
+    rows: list[Hit] = []
+    for hit in sorted(
+        (hit for sweep in SWEEPS.values() for hit in sweep(project)), key=lambda hit: hit.span
+    ):
+        if not (rows and overlap(rows[-1].span, hit.span)):
+            rows.append(hit)
+        elif rows[-1].replacement == rows[-1].text != hit.replacement != hit.text:
+            rows[-1] = hit
+    return rows

@@ -1,22 +1,29 @@
-"""Help for the edit field: completions, and the characters that a keyboard lacks."""
+"""Help for a person who types: completions, candidates for any span, and special characters."""
 
 import unicodedata
+from collections import defaultdict
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from proofer.engine.languages.description import describe_all
 from proofer.engine.strings import pack
+from proofer.engine.text.typesetting import plain
 from proofer.progress import unwatched
 from proofer.project.analysis.training import EngineSettings
-from proofer.project.items import State
+from proofer.project.items import Item, State
 from proofer.project.project import Project
+from proofer.project.queue.items import candidate
+from proofer.project.storage.carrying import Correspondence
 
 if TYPE_CHECKING:
     from proofer.engine.engine import Engine
 
 MOST_SPECIAL_CHARACTERS = 40
+CONTEXT, LEAST_LIKENESS = 60, 60  # characters on either side, and percent
 
 
 class Completer:
@@ -45,6 +52,35 @@ class Completer:
         words = dict.fromkeys(chain(typed, in_book, listed))
         return [word for word in words if word != prefix and word.isprintable()][:limit]
 
+    def with_candidates(self, item: Item) -> Item:
+        """With what the other readers have there, and what the engine makes of the text alone.
+
+        It is slow, and any thread may do it. Each source has an equal say in the probabilities.
+        """
+        if self._engine is None:
+            self.load_dictionary()
+        assert self._engine
+        sources = [item.candidates]
+        # It is widened because the engine took it in parts, so it is also tried as one word.
+        for text in dict.fromkeys([item.text, item.text.replace(" ", "")]):
+            sources.append(tuple(self._engine.suggest(text)))
+            if text != item.text and self._engine.knows([plain(text)])[0]:
+                sources[-1] = (candidate(item.text, text, 1.0, "one word"),)
+        original = self._project.documents[item.span.document].text
+        for reading in self._project.readings.of(item.span.document, confidences=False):
+            if read := _counterpart_in(reading.text, original, item.start, item.end):
+                sources.append((candidate(item.text, read, 1.0, f"read by {reading.reader}"),))
+        shares, reasons = defaultdict[str, float](float), dict[str, str]()
+        for offered in sources:
+            for each in offered:
+                shares[each.text] += each.probability / len(sources)
+                reasons[each.text] = each.reason
+        shares.pop(item.text, None)
+        ranked = sorted(shares.items(), key=lambda pair: -pair[1])
+        candidates = tuple(candidate(item.text, *pair, reasons[pair[0]]) for pair in ranked[:9])
+        keep = min(item.keep, max(0.0, 1 - sum(share for _, share in ranked)))
+        return replace(item, candidates=candidates, keep=keep)
+
     def special_characters(self) -> str:
         """The language's, then those of the book and its corrections, commonest first."""
         languages = describe_all(self._project.language)
@@ -63,3 +99,14 @@ class Completer:
         )
         special = [char for language in languages for char in language.special_characters]
         return "".join(dict.fromkeys([*special, *islice(in_book, MOST_SPECIAL_CHARACTERS)]))
+
+
+def _counterpart_in(reading: str, original: str, start: int, end: int) -> str | None:
+    left = max(0, start - CONTEXT)
+    passage = original[left : end + CONTEXT]
+    found = fuzz.partial_ratio_alignment(passage, reading, score_cutoff=LEAST_LIKENESS)
+    if found is None:
+        return None
+    near = reading[max(0, found.dest_start - CONTEXT) : found.dest_end + CONTEXT]
+    place = Correspondence(passage, near).find(start - left, end - left, original[start:end])
+    return place and near[slice(*place)].strip()

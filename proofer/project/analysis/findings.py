@@ -24,6 +24,7 @@ from proofer.project.storage.sources import Sources
 
 CARRIED_DOUBT = 0.1
 """How often a correction is wrong for another occurrence of the same non-word."""
+FAINTEST_DOUBT = 0.02
 CHANGES_A_STEP, LESSONS_A_STEP = 120, 4  # a few milliseconds of work
 
 
@@ -175,6 +176,12 @@ class Findings:
                 yield Mark(start, end, analysis.replacements[best], State.AUTOMATIC)
             else:
                 yield Mark(start, end, self.questions.answers[row], State.AUTOMATIC)
+
+    def faint(self, span: Span) -> list[Span]:
+        """The doubts in `span` that are too slight to flag."""
+        rows = np.arange(len(self.places))[self.places.touching(span)]
+        is_faint = self.unanswered[rows] & ~self.shown[rows] & (self.risk[rows] >= FAINTEST_DOUBT)
+        return self.places.spans(rows[is_faint & ~self._ruled[rows] & ~self._held_edits[rows]])
 
     def rows_with(self, confusion: Confusion) -> Rows:
         """Those that are shown, and whose best candidate undoes `confusion`."""

@@ -14,7 +14,7 @@ from proofer.project.analysis.rules import rule_edits
 from proofer.project.events import Attachment, Event, Kind
 from proofer.project.storage.ledger import Ledger
 from proofer.project.storage.log import Log
-from proofer.project.storage.readings import readings_of
+from proofer.project.storage.readings import Readings
 from proofer.project.storage.sources import Sources
 
 if TYPE_CHECKING:
@@ -42,7 +42,8 @@ def due_training(sources: Sources, log: Log) -> Training:
     learned = max((e.id for e in (*log.teaching[:position][-1:], *attached[-1:])), default=0)
     while position < len(log.teaching) and log.teaching[position].id < learned:
         position += 1
-    times = [event.time for event in (*attached, *log.of(Kind.MODEL)[-1:], *log.of(Kind.READING))]
+    readings = [event for event in log.of(Kind.READING) if "reader" in event.data]
+    times = [event.time for event in (*attached, *log.of(Kind.MODEL)[-1:], *readings)]
     setup = log.setup.get("language"), bool(log.setup.get("neural"))
     identity = [sources.digest, setup, learned, log.digest(position), times]
     return Training(hashlib.sha256(json.dumps(identity).encode()).hexdigest(), learned, following)
@@ -98,31 +99,36 @@ class Trainer:
     ) -> Iterator[Checkpoint]:
         """The checkpoint for the whole book, after a quick one of its first pages if asked."""
         training = due_training(self.sources, log)
-        self._language = self._language or language_of(self.sources, log)
-        engine = self._given or self._engine(EngineSettings.of(log), progress)
+        engine = self._given or self._engine(log, progress)
         cached = Checkpoint.cached(training.key)
         if cached and cached.fingerprint == engine.fingerprint:
             yield cached
             return
         if preview and self.sources.size > 3 * PREVIEW_CHARACTERS:
-            opening = _opening(self.sources.documents)
+            opening = _opening(self.sources.imported)
             yield self._train(engine, training._replace(learned=0), log, opening)
-        checkpoint = self._train(engine, training, log, self.sources.documents)
+        checkpoint = self._train(engine, training, log, self.sources.imported)
         checkpoint.cache()
         yield checkpoint
 
-    def _engine(self, settings: EngineSettings, progress: Progress) -> "Engine":
+    def language(self, log: Log) -> str:
+        self._language = self._language or language_of(self.sources, log)
+        return self._language
+
+    def _engine(self, log: Log, progress: Progress) -> "Engine":
+        settings = EngineSettings.of(log)
         if self._built is None or self._built[0] != settings:
-            self._built = settings, settings.build(self._language, progress)
+            self._built = settings, settings.build(self.language(log), progress)
         return self._built[1]
 
     def _train(
         self, engine: "Engine", training: Training, log: Log, documents: list[Document]
     ) -> Checkpoint:
-        sources, whole = self.sources, documents is self.sources.documents
+        sources, whole = self.sources, documents is self.sources.imported
         events = [event for event in log.teaching if event.id <= training.learned]
         lessons = Ledger(sources, events).lessons()
-        readings, words = (readings_of(sources, log), sources.vocabulary) if whole else ([], [])
+        words = sources.vocabulary if whole else []
+        readings = list(map(Readings(sources, log).of, range(len(documents)))) if whole else []
         return Checkpoint.of(
             engine.analyse(documents, (), lessons, added_words(events), readings),
             documents,
@@ -130,7 +136,7 @@ class Trainer:
             key=training.key,
             learned=training.learned,
             fingerprint=engine.fingerprint,
-            language=self._language,
+            language=self.language(log),
             whole=whole,
             rules=rule_edits(log.attachments("rules"), sources, documents, engine.knows),
             vocabulary=list(compress(words, engine.knows(words))),

@@ -26,6 +26,7 @@ class Worker:
 
     def __init__(self, local: bool = False) -> None:
         self.working: tuple[str, float] | None = None  # until the task's end has been collected
+        self.is_local = local
         self._process = None if local else WorkerProcess(_ENVIRONMENT)
         self._results = SimpleQueue[Any]()
         self._prepared = local

@@ -7,10 +7,12 @@ from typing import NamedTuple, Protocol
 
 from proofer import formats
 from proofer.document import Line
+from proofer.engine.languages.description import UNKNOWN_LANGUAGE
 from proofer.errors import ProoferError
 from proofer.files import explained
 from proofer.formats.folders import page_stem
 from proofer.outputs import Outputs
+from proofer.progress import Progress
 from proofer.project.corrected import CorrectedText
 from proofer.project.events import Kind
 from proofer.project.exports import reports, truth
@@ -39,8 +41,6 @@ class Exportable(Protocol):
     ledger: Ledger
 
     @property
-    def images(self) -> Path | None: ...
-    @property
     def starting(self) -> bool: ...
     def current(self) -> CorrectedText: ...
 
@@ -55,7 +55,9 @@ def default_folder(project: Exportable) -> Path:
     return project.log.store.path.with_suffix(".corrected")
 
 
-def export(project: Exportable, folder: Path, kind: str, force: bool = False) -> Exported:
+def export(
+    project: Exportable, folder: Path, kind: str, force: bool, progress: Progress
+) -> Exported:
     if kind not in KINDS:
         raise ProoferError(f"There is no export called {kind}. Choose from {', '.join(KINDS)}.")
     project.log.store.require_open()
@@ -64,7 +66,7 @@ def export(project: Exportable, folder: Path, kind: str, force: bool = False) ->
         formats.check_output(folder, inputs)
         folder.mkdir(parents=True, exist_ok=True)
         with Outputs(folder, force, [*inputs, project.log.store.path]) as outputs:
-            _WRITERS[kind](project, outputs)
+            _WRITERS[kind](project, outputs, progress)
     except OSError as error:
         raise explained(error) from error
     if outputs.failures and not outputs.written:
@@ -97,17 +99,24 @@ def _corrected(project: Exportable, outputs: Outputs) -> CorrectedText:
     if conflicts := len(project.ledger.conflicts):
         places = counted(conflicts, "place")
         outputs.notices.append(f"People differ in {places}. The OCR's text was written there.")
-    return project.current()
+    text = project.current()
+    if text.findings.checkpoint.language == UNKNOWN_LANGUAGE:
+        outputs.notices.append(
+            "The language is none of proofer's, so it made no corrections of its own. Open the "
+            "project with --lang CODE, or with --lang und to do without a dictionary."
+        )
+    return text
 
 
-def _text(project: Exportable, outputs: Outputs) -> None:
+def _text(project: Exportable, outputs: Outputs, progress: Progress) -> None:
     text, sources = _corrected(project, outputs), project.sources
     for position, (document, name) in enumerate(zip(sources.documents, sources.names, strict=True)):
+        progress("Writing the files", position / len(sources.names))
         with outputs.attempt(outputs.folder / name):
             formats.write_edited(outputs, document, name, text.edits(position))
 
 
-def _pairs(project: Exportable, outputs: Outputs) -> None:
+def _pairs(project: Exportable, outputs: Outputs, progress: Progress) -> None:
     if not (pairs := truth.pairs(project.sources, project.ledger)):
         raise ProoferError(NOTHING_READ)
     names = project.sources.names
@@ -119,7 +128,7 @@ def _pairs(project: Exportable, outputs: Outputs) -> None:
             outputs.write(f"{stems[position]}.gt.txt", pair.truth.encode())
 
 
-def _lines(project: Exportable, outputs: Outputs) -> None:
+def _lines(project: Exportable, outputs: Outputs, progress: Progress) -> None:
     from proofer.scans.images import is_line_file
     from proofer.scans.lines import VerifiedLine, write_lines
 
@@ -134,14 +143,14 @@ def _lines(project: Exportable, outputs: Outputs) -> None:
                 lines.append(VerifiedLine(document, name, start, end, text))
     if not lines:
         raise ProoferError("No whole line with coordinates has been read. Export pairs instead.")
-    write_lines(lines, outputs, project.images)
+    write_lines(lines, outputs, project.log.images)
 
 
 def _report(name: str, make: Callable[[Sources, Ledger], bytes]) -> "_Writer":
-    return lambda project, outputs: outputs.write(name, make(project.sources, project.ledger))
+    return lambda project, outputs, _: outputs.write(name, make(project.sources, project.ledger))
 
 
-_Writer = Callable[[Exportable, Outputs], object]
+_Writer = Callable[[Exportable, Outputs, Progress], object]
 _WRITERS: dict[str, _Writer] = {
     "text": _text,
     "jsonl": _report("truth.jsonl", reports.json_lines),

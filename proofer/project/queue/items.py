@@ -1,7 +1,9 @@
 """A place as a question: what stands there, why, and what might stand there instead."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from proofer.document import Edit
 from proofer.engine.channel.confusions import confusions_between
@@ -16,6 +18,7 @@ from proofer.project.storage.records import Record
 
 CARRIED = "as you answered elsewhere"
 HELD = "as a list showed it"
+MOST_VERSIONS = 6
 
 
 def item_of(text: CorrectedText, span: Span, via: str = "free") -> Item:
@@ -29,14 +32,14 @@ def item_of(text: CorrectedText, span: Span, via: str = "free") -> Item:
     leading: list[Candidate] = []
     is_automatic = mark and current != original and not ruling
     if is_automatic and (rules := findings.rules(span)):
-        leading = [_candidate(original, current, 1.0, rules[0].reason)]
+        leading = [candidate(original, current, 1.0, rules[0].reason)]
     elif is_automatic and row is not None and not findings.unanswered[row]:
-        leading = [_candidate(original, current, 1 - CARRIED_DOUBT, CARRIED)]
+        leading = [candidate(original, current, 1 - CARRIED_DOUBT, CARRIED)]
     elif is_automatic and not (candidates and candidates[0].text == current):
-        leading = [_candidate(original, current, 1 - CARRIED_DOUBT, HELD)]
+        leading = [candidate(original, current, 1 - CARRIED_DOUBT, HELD)]
     elif answered := conflict or (ruling if via == "review" else None):
         leading = list(_answers(answered))
-    taken = {candidate.text for candidate in leading}
+    taken = {each.text for each in leading}
     candidates = (*leading, *(each for each in candidates if each.text not in taken))
     reason = conflict.entry.text if conflict else candidates[0].reason if is_automatic else ""
     if waiting := ledger.waiting.at(span):
@@ -59,6 +62,36 @@ def item_of(text: CorrectedText, span: Span, via: str = "free") -> Item:
     )
 
 
+def item_over(text: CorrectedText, span: Span) -> Item:
+    """A span of a person's choosing, with what the findings inside it offer together."""
+    item = item_of(text, span)
+    if item.finding:
+        return item
+    places, analysis = text.findings.places, text.findings.analysis
+    versions: list[tuple[float, list[Edit], list[str]]] = [(1.0, [], [])]
+    for row in range(len(places))[places.touching(span)]:
+        _, start, end, word, candidates, keep, _ = analysis.finding(row)
+        if span.start <= start and end <= span.end and text.findings.open[row]:
+            options = [(keep, word, ""), *((c.probability, c.text, c.reason) for c in candidates)]
+            versions = heapq.nlargest(
+                MOST_VERSIONS,
+                (
+                    (chance * share, [*edits, Edit(start, end, new)], [*reasons, reason])
+                    for chance, edits, reasons in versions
+                    for share, new, reason in options
+                ),
+            )
+    decided = [Edit(*m[:3]) for m in text.marks(span) if m.state is State.CORRECTED]
+    decided = [edit for edit in decided if span.start <= edit.start and edit.end <= span.end]
+    offered = [
+        candidate(item.text, new, chance, "; ".join(filter(None, reasons)))
+        for chance, edits, reasons in versions
+        if (new := Offsets(item.text, [*edits, *decided], span.start).text) != item.text
+    ]
+    keep = sum(version[0] for version in versions) - sum(each.probability for each in offered)
+    return replace(item, candidates=tuple(offered), keep=keep)
+
+
 def _answers(record: Record) -> Iterator[Candidate]:
     """People's answers for the whole span, each under the names of those who gave it."""
     names: defaultdict[str, list[str]] = defaultdict(list)
@@ -76,9 +109,9 @@ def _answers(record: Record) -> Iterator[Candidate]:
     total = sum(map(len, names.values()))
     for answer, authors in sorted(names.items(), key=lambda pair: -len(pair[1])):
         reason = ", ".join(dict.fromkeys(authors))
-        yield _candidate(record.original, answer, len(authors) / total, reason)
+        yield candidate(record.original, answer, len(authors) / total, reason)
 
 
-def _candidate(original: str, text: str, probability: float, reason: str) -> Candidate:
+def candidate(original: str, text: str, probability: float, reason: str) -> Candidate:
     confusions = confusions_between(original, text)
     return Candidate(text, probability, reason, confusions, dict.fromkeys(SCORES, 0.0))

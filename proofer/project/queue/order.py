@@ -19,6 +19,7 @@ TEACHING = 0.15  # the weight of what an answer is expected to teach, found by r
 class Scope(NamedTuple):
     """What a person is there to look at."""
 
+    choice: str = ""  # of pages, as it was given
     pages: Places | None = None
     changes_by: str | None = None  # in a second round: these replace the engine's questions
 

@@ -1,18 +1,23 @@
 """Where to resume."""
 
+from proofer.project.events import Event
 from proofer.project.items import Span
 from proofer.project.storage.log import Log
 from proofer.project.storage.sources import Sources
 
 
-def place_to_resume(sources: Sources, log: Log) -> Span | None:
+def bookmark(sources: Sources, log: Log) -> Span | None:
     """The place that was set, unless the author has taken a step since."""
-    last = next((e for e in reversed(log.live) if e.entries and log.is_own(e)), None)
+    last = last_step(log)
     sql = 'SELECT source, start, "end" FROM bookmark WHERE event >= ?'
     for source, start, end in log.store.rows(sql, last.id if last else 0):
         if source in sources.ids:
             return sources.span(sources.ids.index(source), start, end)
-    return last and last.entries[0].span
+    return None
+
+
+def last_step(log: Log) -> Event | None:
+    return next((e for e in reversed(log.live) if e.entries and log.is_own(e)), None)
 
 
 def set_bookmark(sources: Sources, log: Log, span: Span | None) -> None:

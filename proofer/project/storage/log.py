@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from proofer.project.events import (
@@ -63,6 +64,15 @@ class Log:
     @property
     def setup(self) -> dict[str, Any]:
         return {name: value for event in self.of(Kind.SETUP) for name, value in event.data.items()}
+
+    @property
+    def images(self) -> Path | None:
+        folder = self.setup.get("images")
+        return self.store.resolved(str(folder)) if folder else None
+
+    @property
+    def authors(self) -> list[str]:
+        return sorted({event.author for event in self.teaching} - {""})
 
     def digest(self, count: int) -> str:
         """Names the first `count` events of `teaching`."""

@@ -37,6 +37,7 @@ class Sources:
         with store.distrusted():
             self.names = [_safe_name(store, os.fsdecode(row["name"])) for row in rows]
             self.documents = [parsed.get(row["id"]) or _document(store, row) for row in rows]
+        self.imported = list(self.documents)  # as the engine and the readers see them
         identity = [(row["added"], row["sha256"], row["encoding"], row["second"]) for row in rows]
         self.digest = hashlib.sha256(ascii(identity).encode()).hexdigest()
         # The documents end to end with a gap between them, so that one number names any place.
@@ -66,6 +67,11 @@ class Sources:
 
     def original(self, span: Span) -> str:
         return self.documents[span.document].text[span.start : span.end]
+
+    def lay_out(self, position: int, document: Document) -> None:
+        """Take the lines and pages that a document's scans have given it."""
+        self.documents[position] = document
+        vars(self).pop("pages", None)
 
     def in_markup(self, span: Span) -> bool:
         markup = self.documents[span.document].markup
