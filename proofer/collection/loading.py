@@ -17,7 +17,6 @@ from proofer.document import Document, Page
 from proofer.errors import ProoferError
 from proofer.formats.books.listing import images_named
 from proofer.formats.books.reading import with_scan
-from proofer.formats.folders import is_pdf
 from proofer.progress import Progress
 from proofer.scans.images import find_image
 
@@ -85,7 +84,7 @@ class Loader:
 
     def _may_have_scans(self, book: formats.Listing) -> bool:
         """Parsing every book here, only to find no scan, would keep the workers waiting."""
-        if book.has_images or any(is_pdf(source.path) for source in book.sources):
+        if book.has_images or any(source.format == "pdf" for source in book.sources):
             return True
         middle = book.sources[len(book.sources) // 2]
         documents = [Document(middle.path, "", pages=(Page(0, 0),))]

@@ -22,7 +22,8 @@ class ReportFile:
     def __init__(self, path: Path, force: bool, inputs: Iterable[Path]) -> None:
         if path.suffix.lower() not in (".csv", ".html", ".htm"):
             raise ProoferError(f"{path}: a report is CSV or HTML. End its name in .csv or .html.")
-        if not {*map(real_path, inputs)}.isdisjoint([real := real_path(path), *real.parents]):
+        real = real_path(path)
+        if not {*map(real_path, inputs)}.isdisjoint([real, *real.parents]):
             raise ProoferError(f"{path} would lie among the inputs. Give --report another place.")
         self.path = path
         self._outputs = Outputs(path.parent, force)

@@ -27,7 +27,7 @@ def rewrite(
     done = 0
     with run.started():
         for book in run.books():
-            for path, name, _ in book.sources:
+            for path, _, name, _ in book.sources:
                 progress("Rewriting", done / max(run.size, 1))
                 is_large = _BLOCK < size_of(path) <= MAX_BYTES
                 with run.attempt(path):

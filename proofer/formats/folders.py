@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from proofer import zips
 from proofer.errors import ProoferError
+from proofer.formats import compression
 
 OnError = Callable[[OSError], None]
 
@@ -20,23 +21,26 @@ HIDDEN = re.compile(
     re.IGNORECASE,
 )
 BACKUP = re.compile(r"~$|\.(bak|orig)$", re.IGNORECASE)
-_COMPRESSED = re.compile(r"\.(gz|bz2)$", re.IGNORECASE)
 # Suffixes that say which version of a page or line a file is: 0001.bin.png, 0001.gt.txt.
 _ROLE = re.compile(r"\.(gt|ocr2?|pred|bin|nrm|raw|alto|page|hocr|abbyy|tiff?|png|jpe?g)$", re.I)
 
 
 def page_stem(name: str) -> str:
     """What the files of one page or line have in common: `0001` for `0001.bin.png`."""
-    return _ROLE.sub("", PurePosixPath(_COMPRESSED.sub("", name)).stem)
+    return _ROLE.sub("", uncompressed(PurePosixPath(name)).stem)
 
 
 def role(path: Path) -> str:
     """Which version of its page a file is: `gt` for `0001.gt.txt`."""
-    return Path(Path(_COMPRESSED.sub("", path.name)).stem).suffix[1:].lower()
+    return Path(uncompressed(path).stem).suffix[1:].lower()
 
 
 def is_compressed(path: Path) -> bool:
-    return bool(_COMPRESSED.search(path.name))
+    return path != uncompressed(path)
+
+
+def uncompressed(path: PurePath) -> PurePath:
+    return path.with_suffix("") if path.suffix.lower() in compression.SUFFIXES else path
 
 
 def is_image(path: Path) -> bool:

@@ -61,7 +61,9 @@ def _variants(text: str, rival: str) -> Iterator[tuple[int, int, str]]:
 
 class _Costs:
     def __init__(self, chances: Numbers, alphabet: Sequence[str]) -> None:
-        self._columns = {char: n for n, char in enumerate(alphabet) if not char or char not in _UNJUDGED}
+        self._columns = {
+            char: n for n, char in enumerate(alphabet) if not char or char not in _UNJUDGED
+        }
         # The last column is for a character that the network lacks, and fits whatever it saw.
         chances = np.column_stack([chances, chances[:, 1:].max(axis=1)])
         for char, usual in _ALIKE.items():

@@ -69,6 +69,12 @@ def test_markup_has_only_its_text_rewritten(proofer, plant, tmp_path):
     assert [word.box for word in after.words] == [word.box for word in before.words]
 
 
+def test_tags_and_formulas_in_plain_text_are_not_rewritten(rewrite, plant, tmp_path):
+    plant(tmp_path, {"a.md": "tbe `tbe` and $tbe^2$, tbe end"})
+    assert "2 replacements" in rewrite(tmp_path / "a.md", "--out", tmp_path / "out").stdout
+    assert (tmp_path / "out/a.md").read_text() == "the `tbe` and $tbe^2$, the end"
+
+
 def test_the_tree_is_kept_and_bad_files_are_listed(rewrite, plant, contents, tmp_path):
     bad = {"a/0.txt": b"\x89\0\1\xff" * 99, "cut.xml": b"<alto><Layout>"}
     tree = plant(tmp_path / "in", {"a/1.txt": "tbe", "a/b/1.txt": "tbe end", "0.txt": "", **bad})

@@ -1,3 +1,4 @@
+import gzip
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,10 @@ def test_a_tree_is_listed_by_folder_and_without_the_output(tmp_path):
 
 
 def test_output_names_never_collide(tmp_path):
-    make(tmp_path, "a/1.txt", "b/1.txt", "b/1.json", "b/2.json")
+    make(tmp_path, "a/1.txt", "b/1.txt")
+    line = (SAMPLES / "calamari.json").read_bytes()
+    (tmp_path / "b/1.json").write_bytes(line)
+    (tmp_path / "b/2.json.gz").write_bytes(gzip.compress(line))
     names = formats.name_files([tmp_path / "a", *sorted((tmp_path / "b").iterdir())])
     assert list(names.values()) == ["a/1.txt", "b/1.json.txt", "b/1.txt", "b/2.txt"]
 

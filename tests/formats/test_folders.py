@@ -127,6 +127,13 @@ def test_what_is_no_page_is_named():
     assert left_out().keys() == {*others, "meta.xml", "loop", "link"}
 
 
+def test_data_in_the_place_of_a_page_is_a_fault():
+    plant({"p1.txt": FERRY, "p2.txt": '{"error": 500}', "job.json": '{"pages": 2}'})
+    book = formats.read_book([Path("in")])
+    assert [path.name for path, _ in book.failures] == ["p2.txt"]
+    assert book.notices == ["Left out in/job.json: JSON, not a page of text."]
+
+
 def test_only_scans_that_no_page_accounts_for_are_unread():
     plant({"1.txt": FERRY, "2.hocr": HOCR(MILL, "/elsewhere/leaf two.tif")})
     plant(dict.fromkeys(["scans/1.png", "scans/leaf two.png", "scans/3.png"], ""))

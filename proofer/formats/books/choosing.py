@@ -26,6 +26,7 @@ class Source(NamedTuple):
     """A file that is read."""
 
     path: Path
+    format: str
     name: str = ""  # where its output goes, below the output folder
     scans: tuple[Path, ...] = ()  # those that its folder or METS file gives it, best first
 
@@ -66,7 +67,7 @@ def by_names(folders: Sequence[Contents], scans: Scans) -> Listing:
     listing = Listing(folders[0].path)
     for (key, versions), chosen in zip(pages.items(), richest([*pages.values()]), strict=True):
         images = tuple(scans.get(key, ()))
-        listing.sources += [Source(version.path, scans=images) for version in chosen]
+        listing.sources += [Source(*version, scans=images) for version in chosen]
         _leave_out_others(listing, versions, chosen)
         if chosen[0].format == "text":  # which has nothing but its name to tie it to a scan
             apart = (image for image in images if image.parent != chosen[0].path.parent)
@@ -119,7 +120,7 @@ def by_mets(
         images = sorted(filter(is_image, here), key=zips.size_of, reverse=True)
         if chosen:
             images += scans.get(page_key(chosen[0].path), [])
-            listing.sources.append(Source(chosen[0].path, scans=tuple(images)))
+            listing.sources.append(Source(*chosen[0], scans=tuple(images)))
             _leave_out_others(listing, versions, chosen, " (--file-group picks another)")
         else:
             listing.leave_out(f"not in the file group {file_group}", (v.path for v in versions))

@@ -10,7 +10,7 @@ from proofer import zips
 from proofer.errors import ProoferError
 from proofer.files import explained
 from proofer.formats.folders import BACKUP, HIDDEN, is_image, is_pdf, natural_order, page_stem, peek
-from proofer.formats.recognition import root_element
+from proofer.formats.recognition import Foreign, root_element
 from proofer.formats.registry import identify
 
 _NOT_PAGES = {
@@ -89,11 +89,15 @@ class Contents:
     def pages(self) -> dict[str, list[Version]]:
         """The versions of each page, by `page_key`."""
         pages: dict[str, list[Version]] = {}
-        for path in self._entries["text"]:
-            if kind := _format(path):
+        kinds = {path: format_of(path) for path in self._entries["text"]}
+        series = {_series(path) for path, kind in kinds.items() if isinstance(kind, str)}
+        for path, kind in kinds.items():
+            if isinstance(kind, str):
                 pages.setdefault(page_key(path), []).append(Version(path, kind))
+            elif _series(path) in series:  # a gap in the book, which reading reports as a fault
+                pages.setdefault(page_key(path), []).append(Version(path, "text"))
             else:
-                self.left_out.append((path, "not in a format that proofer reads"))
+                self.left_out.append((path, f"{kind.name}, not a page of text"))
         return pages
 
 
@@ -102,9 +106,12 @@ def is_mets(path: Path) -> bool:
     return is_xml and bool(re.match(root_element("mets"), peek(path), re.DOTALL))
 
 
-def _format(path: Path) -> str | None:
-    kind = "pdf" if is_pdf(path) else identify(path)
-    return kind if isinstance(kind, str) else None
+def format_of(path: Path) -> str | Foreign:
+    return "pdf" if is_pdf(path) else identify(path)
+
+
+def _series(path: Path) -> str:
+    return re.sub("[0-9]+", "0", path.name)
 
 
 def _kind(path: Path) -> str:

@@ -12,8 +12,10 @@ from proofer import zips
 from proofer.errors import ProoferError
 from proofer.files import explained
 from proofer.formats.books.choosing import Listing, Source
-from proofer.formats.books.contents import is_mets
+from proofer.formats.books.contents import format_of, is_mets
 from proofer.formats.books.listing import Tree
+from proofer.formats.folders import uncompressed
+from proofer.formats.registry import is_written_back
 
 
 def find_files(inputs: Iterable[Path], file_group: str | None = None) -> list[Path]:
@@ -43,11 +45,9 @@ def list_books(
     has_mets = False
     for listing in _listings(inputs, Tree(file_group, skip), root):
         has_mets |= listing.mets is not None
-        uses = Counter(_exported(source.name).casefold() for source in listing.sources)
+        uses = Counter(_exported(source).casefold() for source in listing.sources)
         listing.sources = [
-            source._replace(
-                name=_exported(source.name, uses[_exported(source.name).casefold()] > 1)
-            )
+            source._replace(name=_exported(source, uses[_exported(source).casefold()] > 1))
             for source in listing.sources
         ]
         yield listing
@@ -92,13 +92,19 @@ def _from_inputs(inputs: list[Path], tree: Tree) -> Iterator[tuple[Path, Listing
         elif all(map(is_mets, paths)):
             yield from ((base, listing) for listing in tree.described(paths))
         else:
-            yield base, Listing(base if paths[1:] else paths[0], [*map(Source, paths)])
+            yield base, Listing(base if paths[1:] else paths[0], [*map(_named, paths)])
+
+
+def _named(path: Path) -> Source:
+    """It is read whatever it is. A pipe can be read only once, and so is not looked into."""
+    kind = format_of(path) if zips.is_file(path) else "text"
+    return Source(path, kind if isinstance(kind, str) else "text")
 
 
 def _clash(listings: Iterable[Listing]) -> bool:
     taken: set[int] = set()
     for listing in listings:
-        names = {hash(_exported(source.name).casefold()) for source in listing.sources}
+        names = {hash(_exported(source).casefold()) for source in listing.sources}
         if not taken.isdisjoint(names):
             return True
         taken |= names
@@ -109,9 +115,9 @@ def _place(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))
 
 
-def _exported(name: str, keep_suffix: bool = False) -> str:
-    """PDF and JSON are only read, and come out as text."""
-    path = PurePosixPath(name)
-    if path.suffix.lower() not in (".pdf", ".json"):
-        return name
-    return f"{name}.txt" if keep_suffix else str(path.with_suffix(".txt"))
+def _exported(source: Source, keep_suffix: bool = False) -> str:
+    """A format that is only read comes out as text."""
+    path = uncompressed(PurePosixPath(source.name))
+    if is_written_back(source.format):
+        return source.name
+    return f"{source.name}.txt" if keep_suffix else str(path.with_suffix(".txt"))

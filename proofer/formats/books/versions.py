@@ -9,11 +9,8 @@ from proofer import zips
 from proofer.errors import ProoferError
 from proofer.formats.books.contents import Contents, Version
 from proofer.formats.folders import is_compressed, role
-from proofer.formats.registry import read
+from proofer.formats.registry import FORMATS, read
 
-# Richest first: boxes, confidence and rival readings, then boxes alone, then bare text. A PDF is
-# last since corrections cannot be written back into it. Formats not named here stand at "other".
-_RICHNESS = ["page", "hocr", "abbyy", "alto", "djvu", "tsv", "other", "text", "pdf"]
 ROLES = {"ocr2": "a second reading, for --second", "gt": "ground truth"}
 Item = TypeVar("Item")
 _SAMPLES = 3
@@ -26,7 +23,7 @@ def rank(version: Version) -> tuple[int | bool, ...]:
     path, kind = version
     return (
         ["", *ROLES].index(role(path) if role(path) in ROLES else ""),
-        _RICHNESS.index(kind if kind in _RICHNESS else "other"),
+        [*FORMATS].index(kind),
         role(path) == "pred" or "_searchtext" in path.name or "_bw" in path.name,
         is_compressed(path),
     )
