@@ -30,7 +30,7 @@ def read_again(
     """
     results = [Result(position) for position in range(len(documents))]
     if readers.scans:
-        from proofer.readers.scan import read_scans
+        from proofer.readers.scan.book import read_scans
 
         cores = jobs or core_count()
         for result in read_scans(documents, language, readers.images, cores, progress, notify):

@@ -6,9 +6,9 @@ from contextlib import suppress
 from proofer.engine.languages import detect_language
 from proofer.engine.languages.description import describe_all, known_languages
 from proofer.errors import ProoferError
-from proofer.readers import choice
-from proofer.readers.choice import PP_OCR, Recogniser, Trial
 from proofer.readers.results import Notify
+from proofer.readers.scan import choice
+from proofer.readers.scan.choice import PP_OCR, Recogniser, Trial
 from proofer.scans import pixels, ppocr, tesseract
 from proofer.scans.strips import Strip
 

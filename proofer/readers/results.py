@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from proofer.document import Box, Document, Line
+from proofer.document import Box, Document, Line, Page
 from proofer.engine.findings import Reading
 
 SHORTEST_UNREAD = 6  # words: where a reading lacks fewer, the engine takes them to be deleted
@@ -37,8 +37,11 @@ class Result(NamedTuple):
     document: int  # its position among those given
     readings: tuple[Reading, ...] = ()
     lines: tuple[Line, ...] = ()  # if the file's own had no boxes of any use, and these do
+    pages: tuple[Page, ...] = ()  # if it is a whole book's text, now divided as the scans are
     dropped: tuple[DroppedLine, ...] = ()
 
     def placed(self, document: Document) -> Document:
         """The document with the lines that were found for it, by which its scan can be shown."""
-        return replace(document, lines=self.lines) if self.lines else document
+        if not self.lines:
+            return document
+        return replace(document, lines=self.lines, pages=self.pages or document.pages)

@@ -9,6 +9,7 @@ from PIL import Image
 
 from proofer.document import Box, Document, Line
 from proofer.errors import ProoferError
+from proofer.formats.compression import unpacked
 
 Size = tuple[float, float]
 
@@ -36,7 +37,7 @@ def measure(document: Document, number: int, image: Image.Image) -> Size:
     """The size of a page in its file's units. Most files state it."""
     if size := document.pages[number].size:
         return size
-    unit = document.format == "alto" and _ALTO_UNIT.search(document.source, 0, 8192)
+    unit = document.format == "alto" and _ALTO_UNIT.search(unpacked(document.source), 0, 8192)
     if not unit:
         width, height = image.info["full_size"]
         return width, height

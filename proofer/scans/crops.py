@@ -64,17 +64,30 @@ class Scans:
         page = self.page(document, number)
         return to_pixels(box, measure(document, number, page), page)
 
-    def line(self, document: Document, line: Line, start: int, end: int) -> Crop:
-        """One line at full resolution, and where `start:end` stands in it."""
-        if line.box is None and not is_line_file(document):
-            raise ProoferError("No scan: the file gives no coordinates for this line.")
+    def boxes(self, document: Document, start: int, end: int) -> list[tuple[Box, Box]]:
+        """The lines that `start:end` touches on its first page, and its part of each, in pixels."""
+        lines, number = _touching(document.lines, start, end), page_of(document, start)
+        on_page = (line for line in lines if line.box and page_of(document, line.start) == number)
+        return [self._boxes(document, line, start, end) for line in on_page]
+
+    def _boxes(self, document: Document, line: Line, start: int, end: int) -> tuple[Box, Box]:
         number = page_of(document, line.start)
         page = self.page(document, number)
         size = measure(document, number, page)
         box = to_pixels(line.box, size, page) if line.box else Box(0, 0, *page.size)
         word = layout.unite(each.box for each in _touching(document.words, start, end, line))
-        word = to_pixels(word, size, page) if word else _estimate(document, line, box, start, end)
-        box = layout.unite([box, word]) or box
+        word = word and to_pixels(word, size, page)
+        # A line that was found in the scan anew may still have its words' wrong boxes.
+        if not word or word.bottom < box.top or word.top > box.bottom:
+            word = _estimate(document, line, box, start, end)
+        return layout.unite([box, word]) or box, word
+
+    def line(self, document: Document, line: Line, start: int, end: int) -> Crop:
+        """One line at full resolution, and where `start:end` stands in it."""
+        if line.box is None and not is_line_file(document):
+            raise ProoferError("No scan: the file gives no coordinates for this line.")
+        page = self.page(document, page_of(document, line.start))
+        box, word = self._boxes(document, line, start, end)
         pad = MARGIN * (box.bottom - box.top)
         left, top = (max(0, math.floor(edge - pad)) for edge in box[:2])
         right = min(page.width, math.ceil(box.right + pad))

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from proofer.formats.folders import is_image, is_pdf, natural_order, page_stem, 
 from proofer.scans.pixels import Frame, count_frames, version_of
 
 LONGEST_LINE = 300  # characters; a one-line file that is longer is not a printed line
+_SHORTEST_PAGE = 250  # characters on average; with fewer, a text is a note beside the scans
 _FRAGMENT = re.compile(r"#page=([0-9]{1,9})$")
 _USUAL_FOLDERS = re.compile(r"images?|imgs?|scans?|tiff?s?|jpe?gs?|png|jp2|ocr-d-img", re.I)
 _ARCHIVE_TEXT = re.compile(r"(.+)_(c?hocr\.html|djvu\.(xml|txt)|abbyy(\.xml)?)(\.gz)?")
@@ -26,6 +28,10 @@ def has_coordinates(document: Document, images: Path | None = None) -> bool:
     if is_line_file(document):
         return find_image(document, 0, images) is not None
     return any(line.box for line in document.lines)
+
+
+def _is_plain_text(path: Path) -> bool:
+    return path.suffix.lower() in (".txt", ".md", ".markdown", ".mmd")
 
 
 def is_line_file(document: Document) -> bool:
@@ -64,6 +70,35 @@ def find_image(document: Document, page: int, images: Path | None = None) -> Fra
             if len(series := _listing(folder).images) == len(document.pages):
                 return Frame(series[page])
     return Frame(namesakes[0]) if namesakes and not page else None
+
+
+def series_for(path: Path, length: int, images: Path | None = None) -> list[Frame]:
+    """The scans of a whole book whose text, of this length, is one file with no pages."""
+    if not _is_plain_text(path):
+        return []
+    home, stem = path.absolute().parent, page_stem(path.name)
+    if namesake := next(_namesakes(stem, home, images), None):
+        with suppress(ProoferError):
+            return _if_fitting([Frame(namesake, n) for n in range(count_frames(namesake))], length)
+        return []
+    folders = [home / stem]
+    if _listing(home).texts == 1:  # or else each text would claim them all
+        folders += filter(None, (images, *_listing(home).folders, home))
+    found = chain([_archive_leaves(path.name, home, images)], (_listing(f).images for f in folders))
+    return _if_fitting(list(map(Frame, next(filter(None, found), []))), length)
+
+
+def _if_fitting(frames: list[Frame], length: int) -> list[Frame]:
+    return frames if len(frames) > 1 and length >= _SHORTEST_PAGE * len(frames) else []
+
+
+def reference_to(frame: Frame, folder: Path) -> str:
+    """How a file in `folder` names a scan, so that `find_image` finds it."""
+    try:
+        path = Path(os.path.relpath(frame.path, folder)).as_posix()
+    except ValueError:  # on another drive
+        path = frame.path.name
+    return f"{path}#page={frame.number + 1}" if frame.number else path
 
 
 @cache
@@ -125,6 +160,7 @@ def _under(images: Path | None, stem: str, home: Path) -> list[Path]:
 class _Listing(NamedTuple):
     scans: dict[str, list[Path]]  # by page stem
     images: list[Path]  # in page order
+    texts: int  # plain text and Markdown
     folders: list[Path]  # those with a usual name for scans
 
 
@@ -132,7 +168,7 @@ def _listing(folder: Path) -> _Listing:
     try:
         return _read_listing(folder, version_of(folder))
     except (OSError, ProoferError):
-        return _Listing({}, [], [])
+        return _Listing({}, [], 0, [])
 
 
 @lru_cache(maxsize=64)
@@ -140,7 +176,8 @@ def _read_listing(folder: Path, version: tuple[int, int]) -> _Listing:
     paths = [path for path in zips.entries(folder) if not path.name.startswith(".")]
     paths.sort(key=natural_order)
     folders = [path for path in paths if _USUAL_FOLDERS.fullmatch(path.name)]
-    return _Listing(_by_stem(paths), list(filter(is_image, paths)), folders)
+    texts = sum(map(_is_plain_text, paths))
+    return _Listing(_by_stem(paths), list(filter(is_image, paths)), texts, folders)
 
 
 @lru_cache(maxsize=4)

@@ -24,7 +24,7 @@ _FORMATS = ["PNG", "TIFF", "JPEG", "JPEG2000", "BMP", "GIF", "WEBP", "PPM"]
 _SUBFILE_TYPE, _THUMBNAIL_OR_MASK = 254, 0b101
 
 # Pillow's own limit is below what a library's scanner makes of a newspaper or a map.
-Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS or math.inf, MOST_PIXELS)  # type: ignore[assignment]
+Image.MAX_IMAGE_PIXELS = 2 * MOST_PIXELS
 
 
 class Frame(NamedTuple):
@@ -32,6 +32,9 @@ class Frame(NamedTuple):
 
     path: Path
     number: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.path.name}, page {self.number + 1}" if self.number else self.path.name
 
 
 def count_frames(path: Path) -> int:
@@ -118,9 +121,13 @@ def source_of(path: Path) -> Path | bytes:
     return path if path.is_file() else read_at_most(path, _LARGEST_MEMBER)
 
 
-def _opened(path: Path) -> Image.Image:
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    # Given a path, Pillow maps an uncompressed TIFF into memory, and garbles one that is turned.
     source = source_of(path)
-    return Image.open(source if isinstance(source, Path) else io.BytesIO(source), formats=_FORMATS)
+    file = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+    with file, Image.open(file, formats=_FORMATS) as image:
+        yield image
 
 
 def _decoded(image: Image.Image, shape: tuple[float, float] | None) -> Image.Image:

@@ -22,8 +22,8 @@ from proofer.scans.strips import Numbers, Strip, Transcript
 _HEIGHT = 48  # of a line, as the recogniser takes it
 # Time grows with a line's width. Narrowed to this many pixels a character, a line is read as well
 # as at its own width of about 22; at 11 there are a tenth more errors.
-_PITCH = 13.5
-_NARROWEST, _USUAL_NARROWING = 0.5, 0.65
+_PITCH, _CRAMPED = 13.5, 12.5
+_NARROWEST, _USUAL_NARROWING = 0.5, 0.7
 _WIDEST = 6000  # attention grows with the square of the width
 _FIRST_UNWANTED = "\u2200"  # from here on: mathematics, ornaments and the scripts of East Asia
 
@@ -41,9 +41,15 @@ def knows_letters_of(text: str) -> bool:
 
 
 def read_line(strip: Strip) -> Transcript:
-    width = strip.image.width * _HEIGHT / strip.image.height
-    wanted = _PITCH * (len(strip.text) + 2) if strip.text else _USUAL_NARROWING * width
-    width = min(max(wanted, _NARROWEST * width), width, _WIDEST)
+    full = min(strip.image.width * _HEIGHT / strip.image.height, _WIDEST)
+    width = _PITCH * (len(strip.text) + 2) if strip.text else _USUAL_NARROWING * full
+    width = min(max(width, _NARROWEST * full), full)
+    read = _read_at(strip, width)
+    is_cramped = width < min(full, _CRAMPED * len(read.text))
+    return _read_at(strip, min(full, 1.1 * _PITCH * len(read.text))) if is_cramped else read
+
+
+def _read_at(strip: Strip, width: float) -> Transcript:
     alphabet = _alphabet()
     chances = _run("rec", strip.image, max(16, int(width)), _HEIGHT)[:, list(alphabet.values())]
     return ctc.decode(chances, list(alphabet), strip.text)

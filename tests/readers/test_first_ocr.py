@@ -4,8 +4,11 @@ import pytest
 from PIL import Image
 
 from proofer import ProoferError, demo, formats
+from proofer.engine.languages import known_codes
 from proofer.readers.first_ocr import with_ocr
+from proofer.scans import tesseract
 from proofer.scans.crops import Scans
+from tests.printing import MILL, printed
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="no Tesseract")
 
@@ -53,3 +56,52 @@ def test_a_pdf_with_no_text_layer_is_read_page_by_page(tmp_path, title):
     first, second = formats.read_book(with_ocr([tmp_path / "book.pdf"], tmp_path / "o", "en"))[0]
     assert (first.text, "Sound" in second.text) == ("", True)
     assert Scans().crop(second, 0, 3).image.convert("L").getextrema()[0] < 50
+
+
+def texts_of(inputs, folder, language="en"):
+    notices = []
+    book = formats.read_book(with_ocr(inputs, folder, language, notify=notices.append))
+    return [document.text.splitlines() for document in book.documents], notices
+
+
+def test_every_language_has_its_tesseract_model():
+    assert set(known_codes()) <= set(tesseract.MODELS)
+
+
+@needs_tesseract
+def test_a_missing_model_is_named_with_its_package(tmp_path, monkeypatch):
+    monkeypatch.setattr(tesseract, "installed_models", lambda: ["eng"])
+    printed(MILL, tmp_path / "1.png")
+    with pytest.raises(ProoferError, match=r"no model 'fra'.*apt install tesseract-ocr-fra"):
+        with_ocr([tmp_path / "1.png"], tmp_path / "ocr", "fr")
+
+
+@needs_tesseract
+def test_a_note_beside_scans_is_no_reason_to_skip_them(tmp_path):
+    printed(MILL, tmp_path / "book" / "1.png")
+    (tmp_path / "book" / "README.txt").write_text("Scanned on a Tuesday.")
+    found = texts_of([tmp_path / "book"], tmp_path / "ocr", None)
+    assert found == ([MILL], ["Reading 1 page with Tesseract eng."])
+
+
+def test_a_cover_among_pages_that_have_text_is_named_and_left_out(tmp_path):
+    printed(MILL, tmp_path / "book" / "cover.png")
+    for number in range(9):
+        (tmp_path / "book" / f"{number}.txt").write_text(f"Page {number}")
+    texts, (notice,) = texts_of([tmp_path / "book"], tmp_path / "ocr")
+    assert (len(texts), "cover.png" in notice) == (9, True)
+
+
+@needs_tesseract
+def test_the_scans_behind_a_typed_cover_are_read(tmp_path, shared):
+    cover, *pages = texts_of([shared / "cases/files/cover.pdf"], tmp_path)[0]
+    assert cover == ["Digitised by the town library"]
+    assert [page[0] for page in pages] == ["The miller walked down to the river"] * 2
+
+
+@pytest.mark.skipif(not {"deu", "frk"} <= set(tesseract.installed_models()), reason="no models")
+def test_fraktur_is_told_without_being_named(tmp_path, shared):
+    with Image.open(shared / "scans/de-cis/goethe/0036.tif") as scan:
+        scan.crop((0, 0, scan.width, scan.height // 2)).save(tmp_path / "1.png")
+    (lines,), _ = texts_of([tmp_path / "1.png"], tmp_path / "ocr", None)
+    assert "wunderliche Menſchen" in " ".join(lines)

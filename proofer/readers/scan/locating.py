@@ -6,24 +6,29 @@ one, such as `it.`, then has only the gaps between them to choose from.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
+from proofer.document import Document
 from proofer.engine.text.typesetting import HYPHENS
 
 Span = tuple[int, int]
 
 _TAKEN = "\0"
+_UNTAKEN = re.compile(r"[^\0\s]([^\0]*[^\0\s])?")
+_SLACK = 40  # characters around where a page is expected
 _LEAST_LIKENESS = 62  # of 100; unrelated lines of one language reach about 50
 _SURE_LENGTH = 25  # a shorter line needs more
 _FEWEST_UNSEEN = 12  # letters: a shorter stretch is more likely the reader's miss
 
 
-def locate(text: str, lines: Sequence[str], markup: Sequence[Span] = ()) -> list[Span | None]:
-    """For each line, the span of `text` that stands for it, if any does. No two overlap."""
-    places = [at for at, char in enumerate(_blanked(text, markup)) if not char.isspace()]
+def locate(document: Document, area: Span, lines: Sequence[str]) -> list[Span | None]:
+    """For each line, the span within `area` that stands for it, if any does. No two overlap."""
+    text = _prose(document, area)
+    places = [at for at, char in enumerate(text) if not char.isspace()]
     left = "".join(_folded(text[at]) for at in places)
     found: dict[int, Span] = {}
     for number in sorted(range(len(lines)), key=lambda n: -len(lines[n])):
@@ -40,16 +45,37 @@ def locate(text: str, lines: Sequence[str], markup: Sequence[Span] = ()) -> list
         while end < ceiling and not text[end].isspace():
             end += 1
         found[number], floor = (start, end), end
-    return [found.get(number) for number in range(len(lines))]
+    moved = {number: (area[0] + start, area[0] + end) for number, (start, end) in found.items()}
+    return [moved.get(number) for number in range(len(lines))]
 
 
-def unseen(text: str, spans: Sequence[Span], markup: Sequence[Span] = ()) -> Iterator[Span]:
-    """The stretches of `text` that stand for no printed line."""
-    for rest in re.finditer(
-        r"[^\0\s]([^\0]*[^\0\s])?", _blanked(_blanked(text, markup), spans, _TAKEN)
-    ):
-        if sum(map(str.isalpha, rest[0])) >= _FEWEST_UNSEEN:
-            yield rest.span()
+def neighbourhood(text: str, lines: Sequence[str]) -> Span:
+    """The part of a whole book's text that a page's lines come from, or an empty span."""
+    size = sum(map(len, lines))
+    phrases = (" ".join(line.split()[n : n + 3]) for line in lines for n in (0, 2, 4, 6))
+    places = sorted(text.find(each) for each in phrases if len(each) > 10 and text.count(each) == 1)
+    pages = (places[n : bisect_right(places, at + 1.5 * size)] for n, at in enumerate(places))
+    page = max(pages, key=len, default=[])
+    if len(page) < max(1, len(lines) / 5):
+        return 0, 0
+    slack = _SLACK + max(0, size - (page[-1] - page[0]))
+    return max(0, page[0] - slack), min(len(text), page[-1] + slack)
+
+
+def unseen(document: Document, areas: Sequence[Span], found: Sequence[Span]) -> tuple[Span, ...]:
+    """The stretches of prose in `areas` that stand for no printed line."""
+    if not areas:
+        return ()
+    text = _blanked(_prose(document, (0, len(document.text))), found, _TAKEN)
+    rests = (rest for area in areas for rest in _UNTAKEN.finditer(text, *area))
+    return tuple(rest.span() for rest in rests if sum(map(str.isalpha, rest[0])) >= _FEWEST_UNSEEN)
+
+
+def markup_in(document: Document, area: Span) -> list[Span]:
+    """Counted from the area's start."""
+    low, high = area
+    within = (span for span in document.markup if span[0] < high and span[1] > low)
+    return [(max(start, low) - low, min(end, high) - low) for start, end in within]
 
 
 def _search(line: str, text: str) -> Span | None:
@@ -70,7 +96,11 @@ def _search(line: str, text: str) -> Span | None:
     return low + start, low + end
 
 
-def _blanked(text: str, spans: Sequence[Span], blank: str = " ") -> str:
+def _prose(document: Document, area: Span) -> str:
+    return _blanked(document.text[slice(*area)], markup_in(document, area), " ")
+
+
+def _blanked(text: str, spans: Sequence[Span], blank: str) -> str:
     characters = list(text)
     for start, end in spans:
         characters[start:end] = blank * (end - start)

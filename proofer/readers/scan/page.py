@@ -1,5 +1,6 @@
 """Reading one page's scan again, line by line."""
 
+import hashlib
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,10 +15,10 @@ from rapidfuzz.distance import Indel
 from proofer.document import Box, Document, Line
 from proofer.engine.text.typesetting import plain
 from proofer.errors import ProoferError
-from proofer.readers import gaps
-from proofer.readers.choice import PP_OCR, Recogniser
-from proofer.readers.locating import Span, locate
 from proofer.readers.results import SHORTEST_UNREAD
+from proofer.readers.scan import gaps
+from proofer.readers.scan.choice import PP_OCR, Recogniser
+from proofer.readers.scan.locating import Span, locate, markup_in, neighbourhood
 from proofer.scans import coordinates, pixels, ppocr
 from proofer.scans.images import is_line_file
 from proofer.scans.strips import Strip, Transcript, strip_of
@@ -40,6 +41,11 @@ class PageReading(NamedTuple):
     lines: list[PrintedLine]  # in the text's order, with boxes in the page's units
     is_located: bool  # the lines were found in the scan, as the file's boxes were no use
 
+    @property
+    def is_found(self) -> bool:
+        """Whether the text has any of its lines."""
+        return any(line.start < line.end for line in self.lines)
+
     @classmethod
     def from_json(cls, value: Any) -> "PageReading":
         lines = [
@@ -54,6 +60,7 @@ class ScannedPage:
     document: Document
     number: int
     frame: pixels.Frame
+    is_loose: bool = False  # the text is a whole book's, with nothing to say where this page is
 
     @cached_property
     def span(self) -> Span:
@@ -65,10 +72,7 @@ class ScannedPage:
 
     @property
     def markup(self) -> list[Span]:
-        """Counted from the page's start."""
-        low, high = self.span
-        within = (span for span in self.document.markup if span[0] < high and span[1] > low)
-        return [(max(start, low) - low, min(end, high) - low) for start, end in within]
+        return markup_in(self.document, self.span)
 
     @property
     def lines(self) -> Sequence[Line]:
@@ -77,7 +81,8 @@ class ScannedPage:
     def key(self) -> object:
         """All that a reading depends on."""
         scan = pixels.checksum(self.frame.path), self.frame.number
-        return scan, self.document.pages[self.number][:3], self.text, self.markup, self.lines
+        text = hashlib.sha256(self.text.encode(errors="replace")).hexdigest()
+        return scan, self.document.pages[self.number][:3], text, self.markup, self.lines
 
     def load(self) -> Image.Image:
         return pixels.load(self.frame, self.document.pages[self.number].size).convert("L")
@@ -104,7 +109,7 @@ def read_page(page: ScannedPage, readers: Sequence[Recogniser]) -> PageReading:
     is_located = not boxed or _agreement(page, read) < _LEAST_AGREEMENT
     if is_located:
         read = _read_afresh(page, image, readers[0])
-        is_own_scan = page.document.format == "pdf" or not page.text.strip()
+        is_own_scan = page.document.format == "pdf" or page.is_loose or not page.text.strip()
         if not is_own_scan and _agreement(page, read) < _LEAST_AGREEMENT / 2:
             raise ProoferError(
                 f"{page.frame.path} does not show the text of {page.document.path.name}."
@@ -174,8 +179,9 @@ def _read_afresh(page: ScannedPage, image: Image.Image, reader: Recogniser) -> _
     boxes = ppocr.find_lines(image)
     strips = [strip_of(image, box) for box in boxes]
     transcripts = reader.read(strips)
-    found = locate(page.text, [line.text for line in transcripts], page.markup)
-    spans = [span and (span[0] + page.span[0], span[1] + page.span[0]) for span in found]
+    texts = [line.text for line in transcripts]
+    area = neighbourhood(page.text, texts) if page.is_loose else page.span
+    spans = locate(page.document, area, texts)
     return _in_order(page, list(zip(spans, boxes, strips, strict=True)), transcripts)
 
 

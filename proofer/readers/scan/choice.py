@@ -1,7 +1,6 @@
 """Which recogniser reads a book best, judged by the dictionary words it finds in a few lines."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import NamedTuple, TypeVar
 
 from PIL import Image
@@ -9,6 +8,7 @@ from PIL import Image
 from proofer.document import Box
 from proofer.engine.text.tokens import WORD
 from proofer.engine.text.typesetting import plain
+from proofer.readers.words import is_common
 from proofer.scans import ppocr, tesseract
 from proofer.scans.strips import Strip, Transcript, strip_of
 
@@ -49,9 +49,8 @@ class Trial(NamedTuple):
     def of(cls, recogniser: Recogniser, read: Sequence[Transcript], language: str) -> "Trial":
         # A word at either end of a line may be half of one.
         words = [word for line in read for word in WORD.findall(plain(line.text))[1:-1]]
-        words = [word.casefold() for word in words if len(word) >= _SHORTEST_WORD]
-        lists = [_common_words(code) for code in language.split("+")]
-        known = sum(len(word) for word in words if any(word in each for each in lists))
+        words = [word for word in words if len(word) >= _SHORTEST_WORD]
+        known = sum(len(word) for word in words if is_common(word, language))
         certainty = sum(line.certainty for line in read) / max(1, len(read))
         return cls(recogniser, known, sum(map(len, words)), certainty)
 
@@ -113,12 +112,3 @@ def spread(items: Sequence[_Item], count: int) -> list[_Item]:
     """Up to `count` items at even steps, away from the ends, where a book has its title pages."""
     count = min(count, len(items))
     return [items[(2 * step + 1) * len(items) // (2 * count)] for step in range(count)]
-
-
-@cache
-def _common_words(code: str) -> frozenset[str]:
-    """The short list, since the long one holds the commonest OCR errors too."""
-    import wordfreq
-
-    is_listed = code in wordfreq.available_languages("small")
-    return frozenset(wordfreq.iter_wordlist(code, "small") if is_listed else ())

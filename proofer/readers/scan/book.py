@@ -1,0 +1,118 @@
+"""Reading a book's scans again: choosing the readers, and sharing its pages among the cores."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+from proofer.document import Document
+from proofer.errors import ProoferError
+from proofer.progress import Progress
+from proofer.readers.cache import cached
+from proofer.readers.results import Notify, Result, is_time_to_report
+from proofer.readers.scan import choice
+from proofer.readers.scan.assembly import assemble
+from proofer.readers.scan.choice import Recogniser
+from proofer.readers.scan.page import PageReading, ScannedPage, read_page
+from proofer.scans import pixels, ppocr, tesseract
+from proofer.scans.images import find_image, is_line_file, series_for
+from proofer.wording import counted
+
+
+def read_scans(
+    documents: Sequence[Document],
+    language: str,
+    images: Path | None,
+    jobs: int,
+    progress: Progress,
+    notify: Notify,
+) -> Iterator[Result]:
+    pages = [_scanned(document, images) for document in documents]
+    every = [page for own in pages for page in own]
+    if not every:
+        return
+    progress("Choosing a reader for the scans", 0)
+    try:
+        readers = _choose(every, language, notify)
+    except ProoferError as error:
+        notify(f"The scans were not read again: {error}")
+        return
+    second = f", and doubtful lines with {readers[1]}" if readers[1:] else ""
+    notify(f"Reading the scans with {readers[0]}{second}.")
+
+    def read(page: ScannedPage) -> PageReading | ProoferError:
+        try:
+            reading = cached([page.key(), readers], lambda: read_page(page, readers))
+        except ProoferError as error:
+            return error
+        return PageReading.from_json(reading)
+
+    task, count = f"Reading {counted(len(every), 'scan')} with {readers[0]}", 0
+    failures = []
+    progress(task, 0)
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        answers = pool.map(read, every)
+        for position, own in enumerate(pages):
+            done: dict[ScannedPage, PageReading] = {}
+            for number, page in enumerate(own, 1):
+                if isinstance(answer := next(answers), PageReading):
+                    done[page] = answer
+                else:
+                    failures.append(answer)
+                progress(task, (count := count + 1) / len(every))
+                if done and is_time_to_report(number, len(own)):
+                    yield assemble(position, done, readers, is_complete=number == len(own))
+            if lacking := [page for page in done if page.is_loose and not done[page].is_found]:
+                notify(
+                    f"{documents[position].path.name} has none of the text of "
+                    f"{counted(len(lacking), 'scan')}, such as {lacking[0].frame}."
+                )
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if failures:
+        notify(f"{counted(len(failures), 'scan')} left out: {failures[0]}")
+
+
+def _scanned(document: Document, images: Path | None) -> list[ScannedPage]:
+    is_whole = len(document.pages) == 1 and not document.lines
+    if is_whole and (frames := series_for(document.path, len(document.text), images)):
+        pages = [ScannedPage(document, 0, frame, is_loose=True) for frame in frames]
+    else:
+        found = ((n, find_image(document, n, images)) for n in range(len(document.pages)))
+        pages = [ScannedPage(document, number, frame) for number, frame in found if frame]
+    if document.format == "pdf":  # those with no text are for the first OCR to read
+        pages = [page for page in pages if page.text.strip()]
+    try:
+        return [page for page in pages if pixels.is_scanned(page.frame)]
+    except ProoferError:
+        return []  # a damaged PDF, beside a text that does not need it
+
+
+def _choose(pages: Sequence[ScannedPage], language: str, notify: Notify) -> list[Recogniser]:
+    installed = tesseract.installed_models()
+    usual = median(page.span[1] - page.span[0] for page in pages)
+    fuller = [page for page in pages if page.span[1] - page.span[0] >= usual / 2]
+    # Line files have one line each, so more of them are needed.
+    count = choice.SAMPLE_PAGES if not is_line_file(fuller[0].document) else choice.SAMPLE_LINES
+    sampled = choice.spread(fuller, count)
+    is_latin = ppocr.knows_letters_of("".join(page.text for page in sampled))
+
+    def work() -> object:
+        sample = []
+        for page in sampled:
+            with suppress(ProoferError):  # it is reported when its turn comes
+                image = page.load()
+                boxes = list(page.boxed_lines(image).values()) or ppocr.find_lines(image)
+                sample += choice.sample_of(image, boxes, choice.SAMPLE_LINES // len(sampled))
+        return choice.choose(sample, language, installed, is_latin)
+
+    chosen, share = cached([[page.key() for page in sampled], language, installed], work)
+    if not chosen:
+        model = tesseract.models_for(language)[0]
+        raise ProoferError(f"this script needs Tesseract. Run {tesseract.how_to_install(model)}.")
+    is_poor = 0 < share < choice.POORLY_READ
+    if is_poor and is_latin and not choice.old_type_models(installed):
+        notify(tesseract.OLD_TYPE_ADVICE)
+    return [Recogniser(*each) for each in chosen]
