@@ -74,6 +74,7 @@ class Reading(NamedTuple):
     kind: Literal["ocr", "scan", "llm"]
     text: str
     confidence: bytes = b""  # from 0 to 255 for each character of `text`, if the reader says
+    unseen: tuple[tuple[int, int], ...] = ()  # spans of the document that are not on its page
 
 
 class Pair(NamedTuple):

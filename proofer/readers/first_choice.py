@@ -29,9 +29,9 @@ def choose_models(frames: Sequence[pixels.Frame], language: str | None, notify: 
     old_type = choice.old_type_models(installed)
     is_latin = ppocr.knows_letters_of(languages[0].alphabet)
     best = choice.best_trial(sample, choice.own_model(language, installed), language)
-    if is_latin and old_type and best.share < choice.WELL_READ:
+    if is_latin and best.suggests_old_type and old_type:
         best = max(best, choice.best_trial(sample, old_type, language), key=lambda each: each.score)
-    elif is_latin and 0 < best.share < choice.POORLY_READ:
+    elif is_latin and best.suggests_old_type:
         notify(tesseract.OLD_TYPE_ADVICE)
     return best.recogniser.models
 

@@ -6,9 +6,6 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
-from importlib import import_module
-from pathlib import Path
-from typing import Any
 
 from lxml import etree
 from PIL import ImageOps
@@ -107,10 +104,6 @@ def read_lines(strips: Sequence[Strip], models: str) -> list[Transcript]:
     if len(pages) != len(strips):
         raise ProoferError("Tesseract skipped some lines. Check its installation.")
     return [Transcript.of(_characters(page)) for page in pages]
-
-
-def with_ocr(*arguments: Any, **options: Any) -> list[Path]:
-    return list(import_module("proofer.readers.first_ocr").with_ocr(*arguments, **options))
 
 
 def _characters(page: etree._Element) -> Iterator[tuple[str, float]]:

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from proofer.document import Document
+from proofer.document import Box, Document
+from proofer.readers.scan.gaps import dropped
 from proofer.readers.scan.locating import locate, neighbourhood
 
 DEMO = Path(__file__).parents[2] / "benchmarks" / "demo.txt"
@@ -43,3 +44,8 @@ def test_a_page_is_found_in_its_book_and_a_stranger_is_not():
     start, end = neighbourhood(TEXT, lines)
     assert 1000 < start <= 1200 < 2400 <= end < 2600
     assert neighbourhood(TEXT[:1000], lines) == (0, 0)
+
+
+def test_a_page_number_is_not_dropped_for_having_a_tight_box():
+    number, margin = Box(40, 30, 80, 55), Box(20, 0, 100, 90)
+    assert (dropped([number], [margin]), dropped([], [margin])) == ([], [margin])

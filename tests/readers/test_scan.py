@@ -106,6 +106,7 @@ def test_markdown_gets_its_lines_and_what_it_invented_or_skipped_is_known(tmp_pa
     content = f"# {MILL[0]} {MILL[1]}\n\n{invented} {MILL[2]} {FERRY[0]} {FERRY[2]} {FERRY[2]}\n"
     page = document(tmp_path / "1.md", content)
     result, _ = read(page)
+    assert [page.text[a:b] for a, b in result.readings[0].unseen] == [invented, FERRY[2]]
     assert [line.text for line in result.dropped] == [FERRY[1]]
     assert result.readings[0].text.splitlines() == MILL + FERRY
     assert shown(result.placed(page), "every sack") == MILL[1]
@@ -128,6 +129,7 @@ def test_a_whole_book_s_text_is_divided_among_its_scans(tmp_path, scans, monkeyp
         " ".join(FERRY),
     ]
     assert (shown(placed, "evening"), shown(placed, "weather")) == (MILL[2], FERRY[1])
+    assert result.readings[0].unseen == ()
 
 
 def test_pictures_that_merely_lie_beside_a_text_add_nothing_to_it(tmp_path):

@@ -9,7 +9,7 @@ from proofer.engine.findings import Reading
 from proofer.formats.layout import unite
 from proofer.readers.results import DroppedLine, Result
 from proofer.readers.scan.choice import Recogniser
-from proofer.readers.scan.locating import Span
+from proofer.readers.scan.locating import Span, unseen
 from proofer.readers.scan.page import PageReading, PrintedLine, ScannedPage
 from proofer.scans.images import reference_to
 from proofer.scans.strips import Transcript
@@ -40,6 +40,10 @@ def assemble(
         _reading(each, [line.transcripts[n] for _, line in printed])
         for n, each in enumerate(readers)
     ]
+    searched = [page.span for page in located if not page.is_loose]
+    searched += [first.span] if first.is_loose and is_complete else []
+    found = [line[:2] for own in located.values() for line in own]
+    readings[0] = readings[0]._replace(unseen=unseen(document, searched, found))
     return Result(position, tuple(each for each in readings if each.text), lines, pages, dropped)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from proofer.document import Document
+from proofer.engine.languages.description import describe_all
 from proofer.errors import ProoferError
 from proofer.progress import Progress
 from proofer.readers.cache import cached
@@ -108,11 +109,12 @@ def _choose(pages: Sequence[ScannedPage], language: str, notify: Notify) -> list
                 sample += choice.sample_of(image, boxes, choice.SAMPLE_LINES // len(sampled))
         return choice.choose(sample, language, installed, is_latin)
 
-    chosen, share = cached([[page.key() for page in sampled], language, installed], work)
+    chosen, lacks_old_type = cached([[page.key() for page in sampled], language, installed], work)
+    if not (chosen or describe_all(language)):
+        raise ProoferError("no reader is known for their script. Name the language with --lang.")
     if not chosen:
         model = tesseract.models_for(language)[0]
         raise ProoferError(f"this script needs Tesseract. Run {tesseract.how_to_install(model)}.")
-    is_poor = 0 < share < choice.POORLY_READ
-    if is_poor and is_latin and not choice.old_type_models(installed):
+    if lacks_old_type:
         notify(tesseract.OLD_TYPE_ADVICE)
     return [Recogniser(*each) for each in chosen]

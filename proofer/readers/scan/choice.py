@@ -13,7 +13,7 @@ from proofer.scans import ppocr, tesseract
 from proofer.scans.strips import Strip, Transcript, strip_of
 
 SAMPLE_PAGES, SAMPLE_LINES = 3, 18
-POORLY_READ, WELL_READ = 0.7, 0.93  # shares of the letters that are in known words
+_POORLY_READ, WELL_READ = 0.7, 0.93  # shares of the letters that are in known words
 _SHORTEST_WORD = 4  # misreadings are often shorter words by chance
 _OLD_TYPE_HANDICAP = 0.97  # those models are slower, and worse at punctuation
 _HEAD_START = 1.02  # PP-OCR's, which is the best at it
@@ -44,6 +44,7 @@ class Trial(NamedTuple):
     known: int  # letters in words of the language
     letters: int
     certainty: float
+    long_s: int  # words that are known only with an s for an f
 
     @classmethod
     def of(cls, recogniser: Recogniser, read: Sequence[Transcript], language: str) -> "Trial":
@@ -51,12 +52,18 @@ class Trial(NamedTuple):
         words = [word for line in read for word in WORD.findall(plain(line.text))[1:-1]]
         words = [word for word in words if len(word) >= _SHORTEST_WORD]
         known = sum(len(word) for word in words if is_common(word, language))
+        strange = (word for word in words if not is_common(word, language))
+        long_s = sum(is_common(word.replace("f", "s"), language) for word in strange)
         certainty = sum(line.certainty for line in read) / max(1, len(read))
-        return cls(recogniser, known, sum(map(len, words)), certainty)
+        return cls(recogniser, known, sum(map(len, words)), certainty, long_s)
 
     @property
     def share(self) -> float:
         return self.known / max(1, self.letters)
+
+    @property
+    def suggests_old_type(self) -> bool:
+        return self.long_s > 1 or 0 < self.share < _POORLY_READ
 
     @property
     def score(self) -> float:
@@ -73,20 +80,22 @@ def best_trial(sample: Sequence[Strip], recognisers: Iterable[Recogniser], langu
 
 def choose(
     sample: Sequence[Strip], language: str, installed: Sequence[str], is_latin: bool
-) -> tuple[list[Recogniser], float]:
-    """The best reader and, if one is worth it, a second. Also the best one's share of known words.
+) -> tuple[list[Recogniser], bool]:
+    """The best reader and, if one is worth it, a second; and whether a better could be installed.
 
     The two are always of different makes, since Tesseract's models share their mistakes.
     """
     own = own_model(language, installed)
-    trials = [best_trial(sample, [PP_OCR], language)] if is_latin else []
-    if trials and trials[0].share >= WELL_READ:
-        return [PP_OCR, *own], trials[0].share
-    if models := own + (old_type_models(installed) if is_latin else []):
-        trials.append(best_trial(sample, models, language))
+    if not is_latin:
+        return own, False
+    first = best_trial(sample, [PP_OCR], language)
+    if first.share >= WELL_READ and not first.suggests_old_type:
+        return [PP_OCR, *own], False
+    old_type = old_type_models(installed) if first.suggests_old_type else []
+    trials = [first, best_trial(sample, own + old_type, language)] if own + old_type else [first]
     trials.sort(key=lambda trial: -trial.score)
     useful = [trial.recogniser for trial in trials if trial.score >= _FAR_BEHIND * trials[0].score]
-    return useful, trials[0].share if trials else 0
+    return useful, first.suggests_old_type and not old_type
 
 
 def own_model(language: str, installed: Sequence[str]) -> list[Recogniser]:

@@ -27,7 +27,13 @@ def extended(boxes: Sequence[Box], printed: Sequence[Box]) -> list[Box]:
 
 
 def dropped(boxes: Sequence[Box], printed: Sequence[Box]) -> list[Box]:
-    return [seen for seen in printed if not _is_covered(seen, boxes)]
+    def is_read(seen: Box) -> bool:
+        # The detector leaves a wide margin around a short line, such as a page number.
+        held = (box for box in boxes if _shared(box, seen) > 0.8 * _shared(box, box))
+        is_held = any(3 * (box.right - box.left) > seen.right - seen.left for box in held)
+        return is_held or _is_covered(seen, boxes)
+
+    return [seen for seen in printed if not is_read(seen)]
 
 
 def place_among(boxes: Sequence[Box], line: Box) -> int:

@@ -27,6 +27,7 @@ _GLANCE = 11  # pixels to a line: enough for the detector to see where print is
 _LEAST_AGREEMENT = 0.5  # of a page's text with its reading; with less, the boxes or scan are wrong
 _SURELY_PRINT = 0.9  # the certainty of a line that the OCR lacks; ornaments get less
 _SURE, _CHECK_EVERY = 0.92, 6  # the OCR's confidence in every word of a line
+_MOSTLY = 0.7
 _READ_TWICE = 1 / 3  # of a page's lines, at most
 
 
@@ -182,6 +183,8 @@ def _read_afresh(page: ScannedPage, image: Image.Image, reader: Recogniser) -> _
     texts = [line.text for line in transcripts]
     area = neighbourhood(page.text, texts) if page.is_loose else page.span
     spans = locate(page.document, area, texts)
+    if page.is_loose and spans.count(None) > _MOSTLY * len(spans):
+        spans = [None] * len(spans)  # the book only has some of its phrases elsewhere
     return _in_order(page, list(zip(spans, boxes, strips, strict=True)), transcripts)
 
 
