@@ -38,7 +38,7 @@ def command(
     encoding: str | None,
 ) -> None:
     """Turn a dictionary into TEI Lex-0 by its typography. Give its files, or its project."""
-    from proofer.project.store import is_store
+    from proofer.project import is_store
     from proofer.tagging.convert import tag_files, tag_project
 
     if not store and len(inputs) == 1 and inputs[0].is_file() and is_store(inputs[0]):

@@ -104,7 +104,8 @@ def on_decisions(project: "Project") -> Bench:
     trial = Trial([_record(lesson) for lesson in lessons])
     threshold, weights = project.tuning
     if threshold is None:
-        threshold = project.analysis.threshold if project.analysis else DEFAULT_THRESHOLD
+        analysis = project.analyse()
+        threshold = analysis.threshold if analysis else DEFAULT_THRESHOLD
     saved = Setting(threshold, _of_every_score(weights))
 
     def context(place: int) -> tuple[str, str]:
