@@ -9,6 +9,7 @@ from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
 from proofer.workbench.measures import Measures, measure, percentage, total, words
 from proofer.workbench.records import Record, spaced
 from proofer.workbench.scf import MERIT
+from proofer.workbench.significance import signed_rank_test
 from proofer.workbench.trial import REASONS, Setting, Trial, Verdict, WeightedMean, Weights
 
 Report = dict[str, Any]
@@ -106,9 +107,7 @@ def _wilcoxon(pages: Sequence[Measures]) -> Report:
     saved = [page.character_errors_before - page.character_errors_after for page in pages]
     statistic = p_value = None
     if len(saved) > 1 and any(saved):
-        from scipy.stats import wilcoxon
-
-        statistic, p_value = map(float, wilcoxon(saved, alternative="greater"))
+        statistic, p_value = signed_rank_test(saved)
     return {
         "pages": len(pages),
         "better": sum(edits > 0 for edits in saved),

@@ -1,7 +1,7 @@
-"""Word and character errors before and after correction.
+"""Errors of words, characters and punctuation, before and after correction.
 
-Letter case counts. Punctuation around a word, line-end hyphenation and the typographic variants
-that transcribers treat inconsistently do not.
+Letter case counts. Line-end hyphenation and the typographic variants that transcribers treat
+inconsistently do not. Punctuation is no part of a word, and its errors are counted apart.
 """
 
 import re
@@ -9,10 +9,13 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein
 
-LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d_])[-¬⸗\u00ad]\s+(?=[^\W\d_])")
-_VARIANTS = str.maketrans("’‘ſ\u0364", "''s\u0308", "\u0301")
+from proofer.engine.text.typesetting import BREAK
+
+_VARIANTS = str.maketrans("’‘ſ\u0364‐‑⸗", "''s\u0308---", "\u0301")
+_MARK_VARIANTS = str.maketrans("“”„‟«»—–‚", '""""""--\'') | {ord("…"): "..."}
+_MARK_OR_WORD = re.compile(r"(-)+|([^\w\s]|_)|[^\W_]+")
 _SEPARATOR = re.compile(r"[ —–]|-{2,}")
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?")
 
@@ -29,6 +32,10 @@ class Measures(NamedTuple):
     characters: int = 0
     character_errors_before: int = 0
     character_errors_after: int = 0
+    written: int = 0
+    miswritten: int = 0
+    mark_errors_before: int = 0
+    mark_errors_after: int = 0
 
     @property
     def wer_before(self) -> float:
@@ -57,12 +64,21 @@ class Measures(NamedTuple):
         return percentage(before - self.character_errors_after, before)
 
     @property
+    def marks_cut(self) -> float:
+        return percentage(self.mark_errors_before - self.mark_errors_after, self.mark_errors_before)
+
+    @property
+    def precision(self) -> float:
+        """The share of the words written that are the printed word, case and hyphens aside."""
+        return 100 - percentage(self.miswritten, self.written)
+
+    @property
     def harm(self) -> float:
         """Right words damaged for every hundred changed."""
         return percentage(self.broken, self.changed)
 
     def as_dict(self) -> dict[str, float]:
-        rates = ("wer_before", "wer_after", "wer_cut", "cer_before", "cer_after", "cer_cut", "harm")
+        rates = [name for name, member in vars(Measures).items() if isinstance(member, property)]
         return self._asdict() | {name: getattr(self, name) for name in rates}
 
 
@@ -73,7 +89,7 @@ def percentage(part: float, whole: float) -> float:
 def comparable(text: str) -> str:
     """One line, with broken words joined and typographic variants folded."""
     folded = unicodedata.normalize("NFC", text.translate(_VARIANTS))
-    return " ".join(LINE_END_HYPHEN.sub("", folded).split())
+    return " ".join(BREAK.sub("", folded).split())
 
 
 def words(text: str) -> list[str]:
@@ -88,25 +104,50 @@ def distance(truth: Sequence[str], reading: Sequence[str]) -> int:
     return Levenshtein.distance(truth, reading, score_hint=len(truth) // 20)
 
 
-def _misread(truth: list[str], reading: list[str]) -> set[int]:
-    steps = Levenshtein.editops(truth, reading, score_hint=len(truth) // 20)
-    return {step.src_pos for step in steps if step.tag != "insert"}
+def _steps(truth: list[str], reading: list[str]) -> Editops:
+    return Levenshtein.editops(truth, reading, score_hint=len(truth) // 20)
+
+
+def _missing(text: list[str], other: list[str]) -> set[int]:
+    """The places of the words of `text` that `other` lacks."""
+    return {step.src_pos for step in _steps(text, other) if step.tag != "insert"}
+
+
+def _mark_errors(truth: str, reading: str) -> int:
+    """Each word stands as an empty string, so that only the marks and their places count."""
+    true_marks, marks = (
+        [dash or mark for dash, mark in _MARK_OR_WORD.findall(line.translate(_MARK_VARIANTS))]
+        for line in (truth, reading)
+    )
+    return sum(
+        bool(step.tag != "insert" and true_marks[step.src_pos])
+        or bool(step.tag != "delete" and marks[step.dest_pos])
+        for step in _steps(true_marks, marks)
+    )
 
 
 def measure(truth: str, ocr: str, corrected: str) -> Measures:
+    true_line, line_before, line_after = map(comparable, (truth, ocr, corrected))
     true_words, before, after = words(truth), words(ocr), words(corrected)
-    wrong_before, wrong_after = _misread(true_words, before), _misread(true_words, after)
-    true_line = comparable(truth)
+    wrong_before, wrong_after = _missing(true_words, before), _missing(true_words, after)
+    loose_truth, loose_before, loose_after = (
+        [word.casefold().replace("-", "") for word in side] for side in (true_words, before, after)
+    )
+    written = _missing(loose_after, loose_before)
     return Measures(
-        len(true_words),
-        distance(true_words, before),
-        distance(true_words, after),
-        len(wrong_before - wrong_after),
-        len(wrong_after - wrong_before),
-        distance(before, after),
-        len(true_line),
-        distance(true_line, comparable(ocr)),
-        distance(true_line, comparable(corrected)),
+        words=len(true_words),
+        word_errors_before=distance(true_words, before),
+        word_errors_after=distance(true_words, after),
+        fixed=len(wrong_before - wrong_after),
+        broken=len(wrong_after - wrong_before),
+        changed=distance(before, after),
+        characters=len(true_line),
+        character_errors_before=distance(true_line, line_before),
+        character_errors_after=distance(true_line, line_after),
+        written=len(written),
+        miswritten=len(written & _missing(loose_after, loose_truth)),
+        mark_errors_before=_mark_errors(true_line, line_before),
+        mark_errors_after=_mark_errors(true_line, line_after),
     )
 
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from proofer.engine.channel.confusions import LONGEST_SIDE, Tally, confusions_between
 from proofer.engine.findings import Confusion
-from proofer.workbench.measures import LINE_END_HYPHEN, percentage, words
+from proofer.engine.text.typesetting import BREAK
+from proofer.workbench.measures import percentage, words
 from proofer.workbench.records import Record
 
 
@@ -82,7 +83,7 @@ def _confusions(read: str, printed: str) -> Iterator[Confusion]:
 
 
 def _on_one_line(text: str) -> str:
-    return " ".join(LINE_END_HYPHEN.sub("", unicodedata.normalize("NFC", text)).split())
+    return " ".join(BREAK.sub("", unicodedata.normalize("NFC", text)).split())
 
 
 @dataclass

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from proofer.engine.text.alignment import Link, align
-from proofer.workbench.measures import LINE_END_HYPHEN
+from proofer.engine.text.typesetting import BREAK
 from proofer.workbench.sheets import Sheet
 
 
@@ -67,7 +67,7 @@ def aligned(sheet: Sheet) -> list[Record]:
 
 def _with_whole_words(links: list[Link], text: str, truth: str) -> list[Link]:
     resumed, truly_resumed = (
-        {hyphen.end() for hyphen in LINE_END_HYPHEN.finditer(side)} for side in (text, truth)
+        {hyphen.end() for hyphen in BREAK.finditer(side)} for side in (text, truth)
     )
     whole: list[Link] = []
     for link in links:
