@@ -55,7 +55,8 @@ class Completer:
     def with_candidates(self, item: Item) -> Item:
         """With what the other readers have there, and what the engine makes of the text alone.
 
-        It is slow, and any thread may do it. Each source has an equal say in the probabilities.
+        It is slow, and any thread may do it. The probabilities are only shares of a vote, in
+        which a reader, having seen the page, counts twice.
         """
         if self._engine is None:
             self.load_dictionary()
@@ -69,7 +70,7 @@ class Completer:
         original = self._project.documents[item.span.document].text
         for reading in self._project.readings.of(item.span.document, confidences=False):
             if read := _counterpart_in(reading.text, original, item.start, item.end):
-                sources.append((candidate(item.text, read, 1.0, f"read by {reading.reader}"),))
+                sources += [(candidate(item.text, read, 1.0, f"read by {reading.reader}"),)] * 2
         shares, reasons = defaultdict[str, float](float), dict[str, str]()
         for offered in sources:
             for each in offered:

@@ -1,9 +1,10 @@
 import pytest
 
 from proofer import ProoferError
-from proofer.project import Span, State, statistics
+from proofer.project import Span, State, concordance, statistics
 from proofer.project.events import Entry, Role
 from proofer.project.queue.order import CHECK_EVERY
+from tests.project.conftest import open_project
 
 
 def answer_all(project):
@@ -185,16 +186,86 @@ def test_the_cursor_reaches_every_word_in_both_directions(project):
     assert [project.word_before(span) for span in spans] == [None, *spans[:-1]]
 
 
-def test_random_checks_are_mixed_in_and_measure_precision(project_of):
-    project = project_of("tlie " + "a " * CHECK_EVERY)
+def at_a_check(project_of):
+    project = project_of("so tlie end, tlie\n" + "a " * CHECK_EVERY)
     for place in range(CHECK_EVERY // 2):
-        project.edit(0, 5 + 2 * place, 6 + 2 * place, "A")
+        project.edit(0, 18 + 2 * place, 19 + 2 * place, "o")
     check = project.next()
     assert (check.via, check.text, check.current) == ("check", "tlie", "the")
-    project.edit(check.document, check.start, check.end + 1, "tile ")
+    return project, check
+
+
+@pytest.mark.parametrize(
+    "reject",
+    [
+        lambda project, item: project.decide(item, item.text),
+        lambda project, item: project.decide(project.item(item.span), "tile"),
+        lambda project, item: project.edit(0, item.start, item.end + 1, "tile "),
+        lambda project, item: project.decide_everywhere(item, item.text),
+        lambda project, item: project.add_to_dictionary(item),
+        lambda project, item: project.retype(project.line(0, 0), "So tile and, tile"),
+        lambda project, item: project.delete(item),
+        lambda project, item: project.mark_illegible(item),
+        lambda project, item: project.apply([], rejected=concordance.of_word(project, "tlie")),
+    ],
+)
+def test_a_random_check_counts_once_however_it_is_rejected(project_of, reject):
+    project, check = at_a_check(project_of)
+    reject(project, check)
     right, checked, low, high = statistics.precision(project)
     assert (right, checked, low) == (0, 1, 0) and 0.7 < high < 0.9
-    assert project.lessons()[-1].random_check
+    checks = [lesson for lesson in project.lessons() if lesson.random_check]
+    assert [lesson.start for lesson in checks] in ([], [check.start])
+    project.undo()
+    assert statistics.precision(project) is None
+    project.decide(project.item(check.span), "the")
+    assert statistics.precision(project)[:2] == (1, 1)
+
+
+@pytest.mark.parametrize("heading", ["QUILLON", "Quillon,", "Mr Quillon", "quillon"])
+def test_restyling_one_place_changes_no_other(project_of, heading):
+    project = project_of("Quillon\n\nOf Quillon we know little. " + "a " * 20)
+    project.retype(project.line(0, 0), heading)
+    for place in range(project.decisions_until_retraining):
+        project.edit(0, 36 + 2 * place, 37 + 2 * place, "a")
+    assert project.text(0).startswith(f"{heading}\n\nOf Quillon we")
+
+
+def test_a_precision_is_remembered_and_a_threshold_wins_over_it(engine, book):
+    with open_project(book, language="en", precision=0.999) as project:
+        assert project.text(0).startswith("We saw the liouse witli its gar-\ndeu")
+        strict = statistics.summary(project)
+        assert strict.expected_precision >= strict.wanted_precision == 0.999
+    with open_project(book, precision=0.999) as project:
+        assert statistics.summary(project) == strict and len(project.log.live) == 1
+        project.tune(precision=0.7)
+        assert statistics.summary(project).automatic > strict.automatic
+        project.tune(1.0, precision=0.7)
+        assert (project.precision, statistics.summary(project).automatic) == (None, 0)
+
+
+def test_undo_names_what_it_undid(project, item_for):
+    item = item_for(project, "tlie")
+    project.decide(item, "tile")
+    assert project.undo().changes == ((item.span, "the", "tile"),)
+
+
+def test_a_flag_is_widened_and_narrowed_by_words(project, item_for):
+    wide = project.resized(item_for(project, "liouse"), right=1)
+    assert (wide.text, wide.candidates[0].text) == ("liouse witli", "house with")
+    assert project.resized(wide, left=-1) == item_for(project, "witli")
+    assert project.resized(wide, right=-5).text == "liouse"
+    assert project.resized(item_for(project, "depa rtment"), left=-1).text == "rtment"
+    assert project.resized(item_for(project, "They", 1), left=1).text == "They"
+    project.decide(wide, wide.candidates[0].text)
+    assert "the house with its" in project.text(0)
+
+
+def test_slight_doubts_are_faint_until_they_are_decided(project, item_for):
+    arid = item_for(project, "arid", 1)
+    assert project.faint(project.pages()[1]) == [arid.span]
+    project.decide(arid, "arid")
+    assert project.faint(project.pages()[1]) == []
 
 
 @pytest.mark.parametrize("place", [("9.txt", 0, 1), (0, 5, 4), (0, -1, 2), (0, 0, 10_000)])

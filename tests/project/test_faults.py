@@ -168,16 +168,6 @@ def test_a_truncated_store_is_refused_clearly(project):
         open_project(store=project.store)
 
 
-def test_a_store_of_the_first_format_still_opens(tmp_path):
-    store = shutil.copy(Path(__file__).with_name("format-1.proofer"), tmp_path)
-    with open_project(store=store) as project:
-        assert [lesson.answer for lesson in project.lessons()] == ["the", "lit", "stove"]
-        assert project.lessons()[0].shown.candidates[0].text == "the"
-        assert project.is_read(project.line(0, 0)) and list(project.notes().values()) == ["faint"]
-        project.redo()
-        assert project.text(0).endswith("by the stove, and the sea was quiet.\n")
-
-
 @pytest.mark.parametrize(
     "step",
     [

@@ -2,8 +2,9 @@ import pytest
 
 from proofer import ProoferError
 from proofer.engine.findings import Confusion
-from proofer.project import State, concordance, statistics, sweep
+from proofer.project import State, concordance, statistics
 from proofer.project.search import Search
+from tests.project.conftest import open_project
 
 
 def changes(hits):
@@ -166,36 +167,11 @@ def test_what_was_set_aside_is_listed(project, item_for):
     ]
 
 
-def test_the_sweep_lists_real_word_errors_too_unlikely_to_flag(project):
-    assert changes(sweep.real_word_errors(project)) == [
-        ("lie", "he"),
-        ("lie", "he"),
-        ("arid", "and"),
-    ]
-
-
-def test_the_sweep_finds_the_rarer_spelling(project_of):
-    project = project_of("To-day, today, today: colour, colour, color, to-\nday; later, latter")
-    hits = sweep.spelled_two_ways(project)
-    assert changes(hits) == [("To-day", "Today"), ("color", "colour")]
-    project.apply(hits[:1], rejected=hits[1:])
-    assert sweep.spelled_two_ways(project) == []
-
-
-def test_the_sweep_finds_rare_characters_and_mixed_scripts(project_of):
-    project = project_of("рoса роса rose " * 2 + "ro§e")
-    assert [hit.text for hit in sweep.rare_characters(project)] == ["ro§e"]
-    assert [hit.span.start for hit in sweep.mixed_scripts(project)] == [0, 15]
-
-
-@pytest.mark.parametrize(
-    ("text", "strays"),
-    [
-        ('"Yes (he said), it\'s so." „Ja“, »nein«, «да», “so”', []),
-        ("a (b [c) d", ["[c"]),
-        ('"One "two" three', ['"One']),
-        ("“One\n\n“Two”\n\nthree)", ["three)"]),
-    ],
-)
-def test_the_sweep_finds_unbalanced_marks(project_of, text, strays):
-    assert [hit.text for hit in sweep.unbalanced(project_of(text))] == strays
+def test_nothing_is_replaced_inside_markup(engine, tmp_path, item_for):
+    (page := tmp_path / "page.md").write_text("# Notes\n\nA thc cat, `thc` code, and thc ſ `ſ`.\n")
+    with open_project(page, language="en") as project:
+        project.add_rules("mine", {"ſ": "s"})
+        assert len(concordance.find(project, "thc")) == 3
+        assert len(concordance.find(project, "thc", "the")) == 2
+        project.decide_everywhere(item_for(project, "thc"), "the")
+        assert project.text(0).endswith("A the cat, `thc` code, and the s `ſ`.\n")

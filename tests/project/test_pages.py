@@ -1,11 +1,13 @@
 """Projects change: pages are added, moved and read again."""
 
+import os
 import shutil
 
 import pytest
 
 from proofer import ProoferError
-from proofer.project import State
+from proofer.project import State, merge, sweep
+from proofer.project.typing_aids import Completer
 from tests.project.conftest import open_project
 
 pytestmark = pytest.mark.usefixtures("engine")
@@ -88,6 +90,61 @@ def test_decisions_follow_a_page_that_is_read_again(tmp_path):
         while project.undo():
             pass
         assert project.text(0) == page.read_text() and project.misfits() == []
+
+
+@pytest.mark.parametrize("first_is_gone", [False, True])
+def test_another_volume_with_the_same_page_names_adds_pages(tmp_path, first_is_gone):
+    volumes = {
+        "v1": "Volume one. Tlie old man went to tbe river.\n",
+        "v2": "Volume two. A quite different story of a king and his horse begins here.\n",
+    }
+    for name, text in volumes.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "p1.txt").write_text(text)
+    store = tmp_path / "both.proofer"
+    with open_project(tmp_path / "v1", store, "en") as project:
+        correct(project, 0, "tbe", "the")
+    if first_is_gone:
+        shutil.rmtree(tmp_path / "v1")
+    for reread in (False, True):
+        with open_project(tmp_path / "v2", store, reread=reread) as project:
+            assert project.names == ["p1.txt", "v2/p1.txt"]
+            assert "the river" in project.text(0) and project.text(1) == volumes["v2"]
+
+
+def test_a_new_reading_in_another_folder_is_the_same_page(book, tmp_path):
+    with open_project(book, language="en") as project:
+        correct(project, 1, "field", "fold")
+    again = shutil.copytree(book, tmp_path / "again")
+    (again / "2.txt").write_text((book / "2.txt").read_text().replace("tlie", "the"))
+    with pytest.raises(ProoferError, match="has changed"):
+        open_project(again, project.store)
+    with open_project(again, project.store, reread=True) as project:
+        assert project.names == ["1.txt", "2.txt"] and "fold" in project.text(1)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only POSIX has such names")
+def test_names_that_are_not_utf_8_are_kept_as_they_are(tmp_path):
+    folder, name = tmp_path / os.fsdecode(b"b\xfccher"), os.fsdecode(b"caf\xe9.txt")
+    folder.mkdir()
+    (folder / name).write_text("We saw tlie end.")
+    with open_project(folder, language="en", images=folder) as project:
+        correct(project, 0, "end", "End")
+    with open_project(folder) as project:
+        assert (project.names, project.images) == ([name], folder)
+        for kind in ("text", "jsonl", "changes"):
+            assert not project.export(folder / os.fsdecode(b"\xff"), kind).failures
+    assert (folder / os.fsdecode(b"\xff") / name).read_text() == "We saw the End."
+    merge([project.store], tmp_path / "merged")
+    with open_project(folder, tmp_path / "merged") as project:
+        assert project.names == [name]
+
+
+@pytest.mark.parametrize("language", ["und", "unknown"])
+def test_a_project_may_have_no_language(book, language):
+    with open_project(book, language=language) as project:
+        assert project.language == language and sweep.everything(project)
+        assert Completer(project).special_characters() == ""
 
 
 def test_a_bad_page_is_listed_and_the_rest_open(book):

@@ -125,7 +125,8 @@ class Findings:
         applied = (self.unanswered & analysis.automatic) | questions.changed
         self.automatic: Mask = applied & self.free & ~tracker.ruled
         self._held_edits = tracker.held_edits > 0
-        self._ruled = tracker.ruled & (tracker.held == 0)
+        self.edited: Mask = (tracker.ruled & (tracker.held == 0)) | self._held_edits
+        """Where a rule's edit or a held one stands in place of the engine's."""
         self._rule_places, self._open_rules = tracker.rule_places, tracker.overruled == 0
 
     @cached_property
@@ -149,7 +150,7 @@ class Findings:
     @cached_property
     def shown(self) -> Mask:
         """The automatic edits and the flags."""
-        shown: Mask = self.automatic | (self.asked & ~self._ruled & ~self._held_edits)
+        shown: Mask = self.automatic | (self.asked & ~self.edited)
         return shown
 
     @property
@@ -181,7 +182,7 @@ class Findings:
         """The doubts in `span` that are too slight to flag."""
         rows = np.arange(len(self.places))[self.places.touching(span)]
         is_faint = self.unanswered[rows] & ~self.shown[rows] & (self.risk[rows] >= FAINTEST_DOUBT)
-        return self.places.spans(rows[is_faint & ~self._ruled[rows] & ~self._held_edits[rows]])
+        return self.places.spans(rows[is_faint & ~self.edited[rows]])
 
     def rows_with(self, confusion: Confusion) -> Rows:
         """Those that are shown, and whose best candidate undoes `confusion`."""

@@ -1,0 +1,128 @@
+"""The closing sweep: what a careful editor checks last, each place with its cure.
+
+Most faults show when the corrected book is compared with itself. Those checks take a `Text`
+and know nothing of projects.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from proofer.engine.languages.description import describe_all
+from proofer.project.concordance import of_spans
+from proofer.project.items import Hit, Span, State, overlap
+from proofer.project.offsets import Offsets
+from proofer.project.project import Project
+from proofer.project.sweep import marks, numbers, pairs, words
+from proofer.project.sweep.text import HIDDEN, Suspect, Text
+
+LEAST_DOUBT = 0.03
+Sweep = Callable[[Project], Sequence[Hit]]
+
+
+def real_word_errors(project: Project) -> Sequence[Hit]:
+    return _doubts(project, real_words=True)
+
+
+def slight_doubts(project: Project) -> Sequence[Hit]:
+    """Unknown words and marks whose likeliest correction was not worth a flag."""
+    return _doubts(project, real_words=False)
+
+
+def _doubts(project: Project, real_words: bool) -> Sequence[Hit]:
+    findings = project.current().findings
+    analysis = findings.analysis
+    likely = (analysis.real_word == real_words) & (analysis.probability >= LEAST_DOUBT)
+    passed = findings.automatic if real_words else findings.shown
+    rows = np.flatnonzero(likely & findings.unanswered & ~passed & ~findings.edited)
+    rows = rows[np.argsort(-analysis.probability[rows], kind="stable")]
+    return of_spans(project, findings.places.spans(rows))
+
+
+def dropped_lines(project: Project) -> list[Hit]:
+    hits = []
+    for position, document in enumerate(project.documents):
+        for offset, _, _, text in project.gaps(position):
+            begins_line = document.text[offset - 1 : offset] in ("", "\n", "\f")
+            cure, span = f"{text}\n" if begins_line else f"\n{text}", Span(position, offset, offset)
+            if project.scope.includes(span):
+                hits.append(Hit(span, "", cure, State.PLAIN, "the scan has this line"))
+    return hits
+
+
+def _sweep(check: Callable[[Text], Iterable[Suspect]]) -> Sweep:
+    def hits(project: Project) -> list[Hit]:
+        documents = project.current().documents
+        origins = list(accumulate((len(each.text) + 2 for each in documents), initial=0))
+        found = []
+        for start, end, reason, cure in check(_text_of(project, documents, origins)):
+            at = bisect_right(origins, start) - 1
+            offsets, start, end = documents[at], start - origins[at], end - origins[at]
+            span = Span(at, *offsets.to_original(start, end))
+            if project.scope.includes(span) and not project.ledger.settles(span):
+                left, right = offsets.to_corrected(span.start, span.end)
+                text = offsets.text[left:right]
+                cured = text if cure is None else text[: start - left] + cure + text[end - left :]
+                found.append(Hit(span, text, cured, project.state(span), reason))
+        return _apart(found)
+
+    return hits
+
+
+def _text_of(project: Project, documents: list[Offsets], origins: list[int]) -> Text:
+    texts = []
+    for offsets, document in zip(documents, project.documents, strict=True):
+        letters = list(offsets.text)
+        for start, end in (offsets.to_corrected(*span) for span in document.markup):
+            letters[start:end] = HIDDEN * (end - start)
+        texts.append("".join(letters))
+    pages = [
+        (origins[at] + start, origins[at] + end)
+        for at, *page in project.pages()
+        for start, end in [documents[at].to_corrected(*page)]
+    ]
+    rules = (rule for each in describe_all(project.language) for rule in each.spellings)
+    known = set(project.current().findings.checkpoint.vocabulary)
+    return Text("\n\n".join(texts), pages, [rule for rule in rules if rule.at == "anywhere"], known)
+
+
+def _apart(hits: Iterable[Hit]) -> list[Hit]:
+    """In reading order. Of those for one place, the first with a cure stays."""
+    rows: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: hit.span):
+        if not (rows and overlap(rows[-1].span, hit.span)):
+            rows.append(hit)
+        elif rows[-1].replacement == rows[-1].text and hit.replacement != hit.text:
+            rows[-1] = hit
+    return rows
+
+
+spelled_two_ways = _sweep(words.spelled_two_ways)
+names_two_ways = _sweep(words.names_two_ways)
+rare_characters = _sweep(words.rare_characters)
+mixed_scripts = _sweep(words.mixed_scripts)
+stray_marks = _sweep(marks.stray_marks)
+case_after_stops = _sweep(marks.case_after_stops)
+unbalanced = _sweep(pairs.unbalanced)
+out_of_sequence = _sweep(numbers.out_of_sequence)
+
+SWEEPS: dict[str, Sweep] = {
+    "Likely real-word errors": real_word_errors,
+    "Slight doubts": slight_doubts,
+    "Spelled or hyphenated two ways": spelled_two_ways,
+    "Names spelled two ways": names_two_ways,
+    "Rare characters": rare_characters,
+    "Mixed scripts": mixed_scripts,
+    "Stray marks and spaces": stray_marks,
+    "Stops and capitals": case_after_stops,
+    "Unbalanced quotes and brackets": unbalanced,
+    "Numbers out of sequence": out_of_sequence,
+    "Lines that the OCR dropped": dropped_lines,
+}
+
+
+def everything(project: Project) -> list[Hit]:
+    """All the lists as one, in reading order."""
+    return _apart(hit for sweep in SWEEPS.values() for hit in sweep(project))
