@@ -128,6 +128,7 @@ def _session(network: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
+    options.enable_cpu_mem_arena = network == "rec"  # a newspaper page would leave it huge
     options.enable_mem_pattern = False  # which would keep a plan for every width of line
     options.add_session_config_entry("session.set_denormal_as_zero", "1")
     model = distribution("rapidocr").locate_file(f"rapidocr/models/PP-OCRv6_{network}_small.onnx")

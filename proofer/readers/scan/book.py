@@ -8,7 +8,7 @@ from statistics import median
 
 from proofer.document import Document
 from proofer.engine.languages.description import describe_all
-from proofer.errors import ProoferError
+from proofer.errors import ProoferError, logged
 from proofer.progress import Progress
 from proofer.readers.cache import cached
 from proofer.readers.results import Notify, Result, is_time_to_report
@@ -47,6 +47,8 @@ def read_scans(
             reading = cached([page.key(), readers], lambda: read_page(page, readers))
         except ProoferError as error:
             return error
+        except Exception as error:  # the book can be corrected without this page's reading
+            return ProoferError(f"{page.frame}: {logged(error)}.")
         return PageReading.from_json(reading)
 
     task, count = f"Reading {counted(len(every), 'scan')} with {readers[0]}", 0
@@ -96,9 +98,9 @@ def _choose(pages: Sequence[ScannedPage], language: str, notify: Notify) -> list
     usual = median(page.span[1] - page.span[0] for page in pages)
     fuller = [page for page in pages if page.span[1] - page.span[0] >= usual / 2]
     # Line files have one line each, so more of them are needed.
-    count = choice.SAMPLE_PAGES if not is_line_file(fuller[0].document) else choice.SAMPLE_LINES
+    count = choice.SAMPLE_LINES if is_line_file(fuller[0].document) else choice.SAMPLE_PAGES
     sampled = choice.spread(fuller, count)
-    is_latin = ppocr.knows_letters_of("".join(page.text for page in sampled))
+    is_latin = ppocr.knows_letters_of("".join(page.text[:20_000] for page in sampled))
 
     def work() -> object:
         sample = []
@@ -109,7 +111,11 @@ def _choose(pages: Sequence[ScannedPage], language: str, notify: Notify) -> list
                 sample += choice.sample_of(image, boxes, choice.SAMPLE_LINES // len(sampled))
         return choice.choose(sample, language, installed, is_latin)
 
-    chosen, lacks_old_type = cached([[page.key() for page in sampled], language, installed], work)
+    keys = []
+    for page in sampled:
+        with suppress(ProoferError):
+            keys.append(page.key())
+    chosen, lacks_old_type = cached([keys, language, installed], work)
     if not (chosen or describe_all(language)):
         raise ProoferError("no reader is known for their script. Name the language with --lang.")
     if not chosen:

@@ -32,7 +32,9 @@ def locate(document: Document, area: Span, lines: Sequence[str]) -> list[Span | 
     left = "".join(_folded(text[at]) for at in places)
     found: dict[int, Span] = {}
     for number in sorted(range(len(lines)), key=lambda n: -len(lines[n])):
-        wanted = "".join(map(_folded, "".join(lines[number].split()).rstrip(HYPHENS)))
+        wanted = "".join(
+            map(_folded, "".join(lines[number].replace(_TAKEN, "").split()).rstrip(HYPHENS))
+        )
         if span := _search(wanted, left):
             left = left[: span[0]] + _TAKEN * (span[1] - span[0]) + left[span[1] :]
             found[number] = places[span[0]], places[span[1] - 1] + 1

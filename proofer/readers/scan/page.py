@@ -27,7 +27,7 @@ _GLANCE = 11  # pixels to a line: enough for the detector to see where print is
 _LEAST_AGREEMENT = 0.5  # of a page's text with its reading; with less, the boxes or scan are wrong
 _SURELY_PRINT = 0.9  # the certainty of a line that the OCR lacks; ornaments get less
 _SURE, _CHECK_EVERY = 0.92, 6  # the OCR's confidence in every word of a line
-_MOSTLY = 0.7
+_MOSTLY = 0.7  # of a page's lines: if a book's text lacks so many, it lacks the page
 _READ_TWICE = 1 / 3  # of a page's lines, at most
 
 
@@ -103,7 +103,7 @@ class ScannedPage:
 
 
 def read_page(page: ScannedPage, readers: Sequence[Recogniser]) -> PageReading:
-    """The first reader reads every line, and the second those that are most in doubt."""
+    """The first reader reads the page, and the second the lines that are then most in doubt."""
     image = page.load()
     boxed = page.boxed_lines(image)
     read = _read_in_boxes(page, image, boxed, readers[0]) if boxed else []
