@@ -8,9 +8,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
 from proofer.document import Box, Document, Line, Page, Word
-from proofer.engine.text import typesetting
 
-HYPHENS = typesetting.HYPHENS + "\u2011="  # OCR reads Fraktur's double hyphen as an equals sign
 MAX_ALTERNATIVES = 5
 SCORE = itemgetter(0)
 _LARGEST = 1e9  # of any number in a file

@@ -16,7 +16,7 @@ from proofer.errors import ProoferError
 from proofer.formats import layout, registry
 from proofer.formats.compression import unpacked
 from proofer.formats.layout import Cell, Row, Sheet
-from proofer.formats.patches import escape
+from proofer.formats.patching.patches import escape
 
 DPI = 300  # boxes are in the pixels of a page rendered at this resolution
 

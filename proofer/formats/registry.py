@@ -34,7 +34,7 @@ FORMATS = {
     "miniocr": "ocr.miniocr",
     "textract": "ocr.cloud",
     "azure": "ocr.cloud",
-    "calamari": "calamari",
+    "calamari": "ocr.calamari",
     "tei": "tei",
     "icdar": "ocr.icdar",
     "text": "text",

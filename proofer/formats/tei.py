@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from proofer.document import Document, Edit, Page, Word, apply_edits
 from proofer.errors import ProoferError
 from proofer.formats.layout import WORD, font_name
-from proofer.formats.patches import indent_start, sibling_tag, text_patches
+from proofer.formats.patching.patches import indent_start, sibling_tag, text_patches
 from proofer.formats.patching.tree import Element, Text, parse
 
 # What parts an element from the text around it. Each gap is stronger than the one before.

@@ -160,7 +160,7 @@ def _read_all(
 
 def _read(frame: Frame, models: str, target: Path) -> None:
     from proofer.formats.ocr.hocr import HOPELESS_CHOICE
-    from proofer.formats.patches import escape
+    from proofer.formats.patching.patches import escape
     from proofer.scans.tesseract import recognise
 
     output = recognise(as_png(load(frame)), models, "-c", "lstm_choice_mode=2")

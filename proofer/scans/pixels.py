@@ -58,6 +58,15 @@ def load(frame: Frame, shape: tuple[float, float] | None = None) -> Image.Image:
             return _decoded(image, shape)
 
 
+@contextmanager
+def opened(frame: Frame) -> Iterator[Image.Image]:
+    """A page of an image file, not yet decoded."""
+    with _reporting(frame.path), _opened(frame.path) as image:
+        pages = _pages(frame.path, version_of(frame.path))
+        image.seek(pages[frame.number if len(pages) > 1 else 0])
+        yield image
+
+
 def is_scanned(frame: Frame) -> bool:
     """False for a PDF's page that was set by a computer: no picture covers much of it."""
     if not is_pdf(frame.path):
@@ -145,7 +154,7 @@ def _decoded(image: Image.Image, shape: tuple[float, float] | None) -> Image.Ima
     if not (is_sideways and shape and (shape[0] > shape[1]) == (width > height)):
         ImageOps.exif_transpose(image, in_place=True)
     full_size = sorted((width, height), reverse=image.width > image.height)
-    page = _plain(image)
+    page = plain(image)
     if factor > 1:
         page = (page.convert("L") if page.mode == "1" else page).reduce(factor)
     page.info = {"full_size": tuple(full_size)}
@@ -154,7 +163,7 @@ def _decoded(image: Image.Image, shape: tuple[float, float] | None) -> Image.Ima
     return page
 
 
-def _plain(image: Image.Image) -> Image.Image:
+def plain(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):  # 16 bits, which `convert` would clip to white
         return image.convert("I").point(lambda grey: grey / 257).convert("L")
     if image.has_transparency_data:

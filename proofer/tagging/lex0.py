@@ -9,7 +9,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from proofer.errors import ProoferError
-from proofer.formats.patches import NOT_IN_XML
+from proofer.formats.patching.patches import NOT_IN_XML
 from proofer.tagging.entries import Block
 from proofer.tagging.etymology import group_cited_words
 from proofer.tagging.profile import TYPES, Profile, Role

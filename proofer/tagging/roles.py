@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 import regex
 
-from proofer.formats.layout import HYPHENS
+from proofer.engine.text.typesetting import HYPHENS
 from proofer.tagging.classes import WORD
 from proofer.tagging.entries import Block
 from proofer.tagging.profile import Meaning, Profile, Role

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proofer import formats
 from proofer.document import Document
 from proofer.errors import ProoferError
-from proofer.formats.calamari import Position, voted_positions
+from proofer.formats.ocr.calamari import Position, voted_positions
 from proofer.project.offsets import counterpart
 from proofer.tagging.classes import WORD
 

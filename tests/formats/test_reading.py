@@ -8,7 +8,7 @@ import pytest
 from proofer import ProoferError, formats
 from proofer.document import Box, Edit
 from proofer.engine.findings import Pair
-from proofer.formats.calamari import voted_positions
+from proofer.formats.ocr.calamari import voted_positions
 from proofer.formats.pdf import as_hocr
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -8,7 +8,7 @@ from itertools import groupby
 from proofer.document import Box, Document, Edit
 from proofer.formats import layout
 from proofer.formats.layout import WORD, Cell, Rival, Row, Sheet, number, share
-from proofer.formats.patches import attribute_patches, characters, escape, patched
+from proofer.formats.patching.patches import attribute_patches, characters, escape, patched
 from proofer.formats.patching.revision import Draft, Piece
 from proofer.formats.patching.tree import Element, Text, lines_of, parse, unescape
 from proofer.formats.patching.writer import Writer

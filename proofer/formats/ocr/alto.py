@@ -4,10 +4,11 @@ import re
 from itertools import pairwise
 
 from proofer.document import Box, Document, Edit
+from proofer.engine.text.typesetting import HYPHENS
 from proofer.formats import layout
-from proofer.formats.layout import HYPHENS, Cell, Rival, Row, Sheet, number, share
+from proofer.formats.layout import Cell, Rival, Row, Sheet, number, share
 from proofer.formats.ocr.alto_order import ReadingOrder
-from proofer.formats.patches import (
+from proofer.formats.patching.patches import (
     attribute_patches,
     carry,
     escape,
@@ -21,6 +22,7 @@ from proofer.formats.patching.writer import WordWriter
 
 _PLACE = ("HPOS", "VPOS", "WIDTH", "HEIGHT")
 _FIRST, _SECOND = "HypPart1", "HypPart2"
+_SIGNS = f"{HYPHENS}="  # OCR reads Fraktur's double hyphen as an equals sign
 _SPACE = re.compile(r"<(?:\w+:)?SP[\s/>]")
 _PUNCTUATION = re.compile(r"^\W+|\b\W++$")
 
@@ -97,10 +99,10 @@ def _sign(cell: Cell) -> str:
     """The hyphen that follows a line's last word without being part of its CONTENT."""
     string: Element = cell.node
     assert string.parent
-    if string.get("CONTENT").rstrip().endswith(tuple(HYPHENS)):
+    if string.get("CONTENT").rstrip().endswith(tuple(_SIGNS)):
         return ""
     if hyphen := string.parent.find("HYP"):
-        return hyphen.get("CONTENT") if hyphen.get("CONTENT") in tuple(HYPHENS) else "-"
+        return hyphen.get("CONTENT") if hyphen.get("CONTENT") in tuple(_SIGNS) else "-"
     return "-" if _half(cell) == _FIRST else ""
 
 
@@ -142,12 +144,12 @@ def _font(string: Element, inherited: str, styles: dict[str, Element]) -> str:
 
 
 def _is_broken(text: str) -> bool:
-    return len(text) > 1 and text[-1] in HYPHENS
+    return len(text) > 1 and text[-1] in _SIGNS
 
 
 def _halves(first: str, second: str) -> tuple[str, str]:
     # "Â¬" is the sign in files whose UTF-8 was encoded twice.
-    head = first.rpartition(" ")[2].removesuffix("Â¬").rstrip(HYPHENS)
+    head = first.rpartition(" ")[2].removesuffix("Â¬").rstrip(_SIGNS)
     return head, second.partition(" ")[0]
 
 
@@ -206,14 +208,14 @@ class AltoWriter(WordWriter):
             self.hyphens[draft] = first.text[-1]
         implied = was_half and first.text[-1] == _sign(cell)
         apart = is_new or implied or (had_element and _sign(cell))
-        if apart and first.text[-2] not in f"{HYPHENS} ":
+        if apart and first.text[-2] not in f"{_SIGNS} ":
             self.contents[first] = first.text[:-1]
         if second and (is_new or (was_half and cell in self.partner)):
             self._pair(first, second, cell)
         elif was_half and not first.intact:
-            whole, old = cell.node.get("SUBS_CONTENT"), cell.text.rstrip(HYPHENS)
+            whole, old = cell.node.get("SUBS_CONTENT"), cell.text.rstrip(_SIGNS)
             rest = whole[len(old) :] if whole.startswith(old) else ""
-            self.wholes[first] = _FIRST, first.text.rstrip(HYPHENS) + rest
+            self.wholes[first] = _FIRST, first.text.rstrip(_SIGNS) + rest
 
     def _pair(self, first: Piece, second: Piece, cell: Cell) -> None:
         partner = self.partner.get(cell)

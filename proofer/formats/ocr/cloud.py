@@ -6,8 +6,8 @@ from typing import Any
 
 from proofer.document import Box, Document
 from proofer.formats import layout
+from proofer.formats.json_files import parsed
 from proofer.formats.layout import Cell, Row, Sheet, share
-from proofer.formats.ocr.json_files import parsed
 
 _SCALE = 10_000  # Textract's boxes are shares of the page
 _PER_INCH = 300  # Azure measures a PDF in inches

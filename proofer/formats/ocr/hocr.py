@@ -23,7 +23,7 @@ from proofer.formats.ocr.hocr_words import (
     spelling,
     word_cell,
 )
-from proofer.formats.patches import attribute_patches, carry, escape, patched, retext
+from proofer.formats.patching.patches import attribute_patches, carry, escape, patched, retext
 from proofer.formats.patching.revision import Draft, Piece
 from proofer.formats.patching.tree import Element, Text, parse_html
 from proofer.formats.patching.writer import WordWriter

@@ -3,7 +3,7 @@
 from proofer.document import Document, Edit
 from proofer.formats import layout
 from proofer.formats.layout import Cell, Row, Sheet
-from proofer.formats.patches import attribute_patches, escape, indent_start, patched
+from proofer.formats.patching.patches import attribute_patches, escape, indent_start, patched
 from proofer.formats.patching.revision import Piece
 from proofer.formats.patching.tree import Element, lines_of, parse
 from proofer.formats.patching.writer import WordWriter

@@ -14,7 +14,7 @@ from proofer.formats import layout
 from proofer.formats.decoding import LINE_END
 from proofer.formats.layout import WORD, Cell, Rival, Row, Sheet, number, share
 from proofer.formats.ocr import transkribus
-from proofer.formats.patches import (
+from proofer.formats.patching.patches import (
     attribute_patches,
     carry,
     escape,

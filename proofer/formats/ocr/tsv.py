@@ -7,7 +7,7 @@ from proofer.document import Box, Document, Edit
 from proofer.formats import layout
 from proofer.formats.decoding import BOM
 from proofer.formats.layout import Cell, Row, Sheet, number, share
-from proofer.formats.patches import indent_start
+from proofer.formats.patching.patches import indent_start
 from proofer.formats.patching.revision import Draft, Piece
 from proofer.formats.patching.tree import malformed
 from proofer.formats.patching.writer import WordWriter

@@ -10,7 +10,7 @@ from itertools import count, groupby, pairwise
 from proofer.document import Document, Edit, apply_edits
 from proofer.errors import ProoferError
 from proofer.formats.layout import Row, Sheet, assemble
-from proofer.formats.patches import indent_start, patched
+from proofer.formats.patching.patches import indent_start, patched
 from proofer.formats.patching.revision import Draft, Piece, Revision
 
 _ID = re.compile(r"""(<[^<>]*?\s(?:ID|id)\s*=\s*["'])([^"']*)""")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from proofer.document import Document
 from proofer.formats import layout
+from proofer.formats.json_files import parsed
 from proofer.formats.layout import WORD, Cell, Rival, Row, Sheet
-from proofer.formats.ocr.json_files import parsed
 
 
 class Position(NamedTuple):
