@@ -64,6 +64,7 @@ def command(
             for row in report["words"][: None if asked else top]
         ],
     )
+    output.say("␣ is a space, and ∅ is nothing. Risk is a word's chance of being misread.")
 
 
 def _visible(text: str) -> str:
@@ -71,21 +72,27 @@ def _visible(text: str) -> str:
 
 
 def _print_categories(report: dict[str, Any]) -> None:
-    from proofer.workbench.misreadings import Category
+    from proofer.workbench.misreadings import EXAMPLES, Category
 
     columns = [report, *report["fonts"].values()]
     output.print_table(
-        ("Errors", "all", *report["fonts"]),
+        ("Errors", "such as", "all", *report["fonts"]),
         [
-            ("tokens", *(f"{column['tokens']:,}" for column in columns)),
-            ("with an error", *(f"{column['error_rate']:.1f}%" for column in columns)),
+            ("words", "", *(f"{column['words_printed']:,}" for column in columns)),
+            ("word errors", "", *(f"{column['word_errors']:,}" for column in columns)),
+            ("word error rate", "", *(f"{column['error_rate']:.2f}%" for column in columns)),
             *(
-                (each, *(f"{column['categories'][each.name.lower()]:,}" for column in columns))
+                (
+                    each,
+                    EXAMPLES[each],
+                    *(f"{column['categories'][each.name.lower()]:,}" for column in columns),
+                )
                 for each in Category
             ),
-            ("tokens dropped", f"{report['dropped']:,}"),
-            ("tokens added", f"{report['added']:,}"),
+            ("tokens dropped", "in the truth only", f"{report['dropped']:,}"),
+            ("tokens added", "in the OCR only", f"{report['added']:,}"),
         ],
+        left=2,
     )
 
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from proofer.cli import options, output, pipeline
+from proofer.cli import options, output, pipeline, reading
 from proofer.collector import collector_paused
 from proofer.errors import ProoferError
+from proofer.readers import Readers
 
 
 def _weights(
@@ -30,10 +31,11 @@ def _weights(
     metavar="PATH",
     help="Measure this output, of any program, in place of running the engine.",
 )
+@options.precision
 @click.option(
     "--threshold",
     type=options.Number(0, 1),
-    help="Apply the best candidate from this combined score up.",
+    help="Apply the best candidate from this combined score up, in place of --precision.",
 )
 @click.option(
     "--weight",
@@ -54,9 +56,11 @@ def _weights(
 @options.second
 @options.encoding
 @options.as_json
+@reading.options
 def command(
     paths: tuple[Path, ...],
     corrected: Path | None,
+    precision: float | None,
     threshold: float | None,
     weights: dict[str, float],
     optimise: bool,
@@ -66,6 +70,7 @@ def command(
     second: Path | None,
     encoding: str | None,
     as_json: bool,
+    readers: Readers,
 ) -> None:
     """Measure what correction does to a text, and why errors remain.
 
@@ -74,23 +79,26 @@ def command(
     """
     from proofer.engine.analysis import DEFAULT_THRESHOLD
     from proofer.workbench.evaluation import evaluate, evaluate_output
-    from proofer.workbench.proposals import propose
+    from proofer.workbench.proposals import propose, threshold_of
     from proofer.workbench.records import aligned
 
     ranking = threshold is not None or weights or optimise
-    if (corrected or typography) and (ranking or model or second or (corrected and typography)):
+    of_engine = precision or model or second or readers.llm
+    if precision and (weights or optimise):
+        raise ProoferError("--precision goes by the engine's own ranking. Give --threshold.")
+    if (corrected or typography) and (ranking or of_engine or (corrected and typography)):
         raise ProoferError(
             f"--{'corrected' if corrected else 'typography'} measures finished output. "
             "Leave out the options that choose corrections."
         )
     if pipeline.names_scf(paths):
-        if corrected or typography or model or second:
+        if corrected or typography or of_engine:
             raise ProoferError(
-                "--corrected, --typography, --model and --second do not apply to SCF. "
-                "Name the OCR and its truth instead."
+                "--corrected, --typography, --second and --llm do not apply to SCF, and --model "
+                "and --precision belong to `proofer rank`. Or name the OCR and its truth."
             )
         with pipeline.reading(*paths) as stream, collector_paused():
-            learned = float(stream.header.get("threshold", DEFAULT_THRESHOLD))
+            own = float(stream.header.get("threshold", DEFAULT_THRESHOLD))
             records = list(stream.records)
     elif typography:
         _evaluate_typography(paths, encoding, as_json)
@@ -103,9 +111,10 @@ def command(
             return
         with options.progress_bar() as progress:
             engine = pipeline.start_engine(records, language, model, progress)
-            records, analysis = propose(engine, records, sheets)
-        learned = analysis.threshold
-    _print(evaluate(records, threshold, weights, optimise, learned), as_json)
+            sheets = pipeline.read_again(sheets, engine.language, readers, progress)
+            records, analysis = propose(engine, records, sheets, precision)
+        own = threshold_of(analysis)
+    _print(evaluate(records, threshold, weights, optimise, own), as_json)
 
 
 def _evaluate_typography(paths: tuple[Path, ...], encoding: str | None, as_json: bool) -> None:
@@ -128,6 +137,7 @@ def _print(report: dict[str, Any], as_json: bool) -> None:
     if as_json:
         output.print_json(report)
         return
+    marks = [f"{report[f'mark_errors_{when}']:,}" for when in ("before", "after")]
     output.print_table(
         ("Errors", "in", "before", "after", "rate before", "rate after", "cut"),
         [
@@ -138,19 +148,24 @@ def _print(report: dict[str, Any], as_json: bool) -> None:
                 *(_percent(report[f"{rate}_{which}"]) for which in ("before", "after", "cut")),
             )
             for unit, rate in (("word", "wer"), ("character", "cer"))
-        ],
+        ]
+        + [("punctuation", "", *marks, "", "", _percent(report["marks_cut"]))],
     )
     test, detection = report["wilcoxon"], report["detection"]
-    output.print_table(
-        ("Correction", ""),
-        [
-            *((f"words {name}", f"{report[name]:,}") for name in ("changed", "fixed", "broken")),
-            ("harm", _percent(report["harm"])),
-            ("edit reduction", _percent(report["edit_reduction"])),
-            ("pages better, worse, in all", "{better:,}, {worse:,}, {pages:,}".format(**test)),
-            ("Wilcoxon p, one-sided", "-" if test["p_value"] is None else f"{test['p_value']:.2g}"),
-            *((f"detection {name}", _percent(detection[name])) for name in ("precision", "recall")),
-        ],
+    pages = "{better:,}, {worse:,}, {pages:,}".format(**test)
+    luck = "-" if test["p_value"] is None else f"{test['p_value']:.2g}"
+    _print_explained(
+        "Correction",
+        ("words changed", report["changed"], ""),
+        ("words fixed", report["fixed"], "were wrong, and are right"),
+        ("words broken", report["broken"], "were right, and are wrong"),
+        ("precision", report["precision"], "of the words written are as printed"),
+        ("harm", report["harm"], "of the words changed were right"),
+        ("edit reduction", report["edit_reduction"], "fewer characters are left to retype"),
+        ("pages", pages, "better, worse, and in all"),
+        ("Wilcoxon p", luck, "the chance of such a gain by luck"),
+        ("detection precision", detection["precision"], "of what is flagged is wrong"),
+        ("detection recall", detection["recall"], "of what is wrong is flagged"),
     )
     if "remaining" in report:
         _print_candidates(report)
@@ -159,19 +174,31 @@ def _print(report: dict[str, Any], as_json: bool) -> None:
 def _print_candidates(report: dict[str, Any]) -> None:
     from proofer.workbench.trial import REASONS
 
-    output.print_table(
-        ("Candidates", ""),
-        [
-            ("threshold", f"{report['threshold']:.2f}"),
-            *((f"weight of {name}", f"{weight:g}") for name, weight in report["weights"].items()),
-            *((f"top-{n} accuracy", _percent(share)) for n, share in report["top"].items()),
-            *(
-                (f"coverage of {kind} tokens", _percent(share))
-                for kind, share in report["coverage"].items()
-            ),
-        ],
+    found = "of the misread have the right word in the first {}"
+    coverage = report["coverage"]
+    _print_explained(
+        "Candidates",
+        ("threshold", f"{report['threshold']:.2f}", "the best is applied from this score up"),
+        *((f"weight of {name}", f"{weight:g}", "") for name, weight in report["weights"].items()),
+        *((f"top-{n} accuracy", share, found.format(n)) for n, share in report["top"].items()),
+        ("coverage", coverage["all"], "of the printed tokens are in the dictionary"),
+        ("normal coverage", coverage["normal"], "of those that have letters only"),
     )
-    output.print_table(
-        ("Why errors remain", "tokens"),
-        [(reason.label, f"{report['remaining'][reason.name.lower()]:,}") for reason in REASONS],
+    remaining = report["remaining"]
+    _print_explained(
+        "Why errors remain",
+        *((reason.label, remaining[reason.name.lower()], reason.meaning) for reason in REASONS),
     )
+
+
+def _print_explained(heading: str, *rows: tuple[str, str | float | None, str]) -> None:
+    """Rows of a label, a figure and what it means. A float is a percentage."""
+
+    def shown(figure: str | float | None) -> str:
+        if isinstance(figure, int):
+            return f"{figure:,}"
+        return figure if isinstance(figure, str) else _percent(figure)
+
+    width = max(len(shown(figure)) for _, figure, _ in rows)
+    cells = [(label, shown(figure).rjust(width), meaning) for label, figure, meaning in rows]
+    output.print_table((heading, "", ""), cells, left=3)

@@ -11,6 +11,7 @@ import click
 from proofer.cli import options, output
 from proofer.errors import ProoferError
 from proofer.progress import Progress
+from proofer.readers import Readers, read_all
 
 if TYPE_CHECKING:
     from proofer.engine.engine import Engine
@@ -61,6 +62,32 @@ def sheets(
 def start_engine(
     records: Iterable["Record"], language: str | None, model: Path | None, progress: Progress
 ) -> "Engine":
+    from proofer.engine.languages.description import UNKNOWN_LANGUAGE
     from proofer.workbench.records import ocr_text
 
-    return options.engine_for(ocr_text(records), language, model, progress)
+    engine = options.engine_for(ocr_text(records), language, model, progress)
+    if engine.language == UNKNOWN_LANGUAGE:
+        output.warn(
+            "Warning: the language is unknown, so nothing counts as corrected. Name it with "
+            "--lang, or give --lang und to go by the text alone."
+        )
+    return engine
+
+
+def read_again(
+    sheets: Sequence["Sheet"], language: str, readers: Readers, progress: Progress
+) -> list["Sheet"]:
+    """`sheets` with the further readings that `proofer correct` would have."""
+    documents = [sheet.document for sheet in sheets]
+    results = read_all(documents, language, readers, progress=progress, notify=output.warn)
+    return [
+        sheet._replace(readings=result.readings)
+        for sheet, result in zip(sheets, results, strict=True)
+    ]
+
+
+def precision_of(header: dict[str, str], given: float | None) -> float | None:
+    """The precision that was given, or else the last one in the pipeline, which it passes on."""
+    if given:
+        header["precision"] = str(given)
+    return float(header["precision"]) if "precision" in header else None

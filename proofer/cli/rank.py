@@ -15,8 +15,13 @@ from proofer.errors import ProoferError
 @click.option("--score", "named", metavar="SCORE", multiple=True, help="Another way to name one.")
 @options.language
 @options.model
+@options.precision
 def command(
-    wanted: tuple[str, ...], named: tuple[str, ...], language: str | None, model: Path | None
+    wanted: tuple[str, ...],
+    named: tuple[str, ...],
+    language: str | None,
+    model: Path | None,
+    precision: float | None,
 ) -> None:
     """Score the candidates in SCF XML, keeping the scores that they have.
 
@@ -31,7 +36,7 @@ def command(
       merit        (score6)  that, less the risk of harm: what the threshold applies to
     """
     from proofer.workbench import scf
-    from proofer.workbench.proposals import in_parts, with_scores
+    from proofer.workbench.proposals import in_parts, threshold_of, with_scores
 
     files = [word for word in wanted if word not in scf.OWN_SCORES and _is_input(word)][:1]
     names = [scf.score_name(word) for word in (*wanted, *named) if word not in files]
@@ -41,16 +46,17 @@ def command(
             f"{unknown[0]} is no score and no file. The scores are {', '.join(scf.OWN_SCORES)}."
         )
     with pipeline.reading(*map(Path, files)) as (header, records):
+        precision = pipeline.precision_of(header, precision)
         parts = in_parts(records)
         first = next(parts)
         if all(record.options is None for record in first):
             raise ProoferError("There are no candidates to rank. Run `proofer candidates` first.")
         with options.progress_bar() as progress:
             engine = pipeline.start_engine(first, language or header.get("lang"), model, progress)
-            first = with_scores(engine, first, names)
-        header |= {"lang": engine.language, "threshold": str(engine.model.threshold)}
-        later = (record for part in parts for record in with_scores(engine, part, names))
-        scf.write(sys.stdout.buffer, header, chain(first, later))
+            first, analysis = with_scores(engine, first, names, precision)
+        header |= {"lang": engine.language, "threshold": str(threshold_of(analysis))}
+        later = (with_scores(engine, part, names, precision).records for part in parts)
+        scf.write(sys.stdout.buffer, header, chain(first, chain.from_iterable(later)))
 
 
 def _is_input(word: str) -> bool:

@@ -29,6 +29,7 @@ from proofer.wording import counted
     help="A Calamari typography model's JSON, named like the text model's in INPUT.",
 )
 @options.encoding
+@options.force
 def command(
     inputs: tuple[Path, ...],
     profile_name: Path,
@@ -36,6 +37,7 @@ def command(
     store: Path | None,
     typography: Path | None,
     encoding: str | None,
+    force: bool,
 ) -> None:
     """Turn a dictionary into TEI Lex-0 by its typography. Give its files, or its project."""
     from proofer.project import is_store
@@ -49,9 +51,9 @@ def command(
         raise click.UsageError("`proofer label --typography` puts the votes into a store.")
     if store:
         with options.progress_bar() as progress:
-            report = tag_project(store, profile_name, out, progress)
+            report = tag_project(store, profile_name, out, progress, force)
     else:
-        report = tag_files(inputs, profile_name, out, typography, encoding)
+        report = tag_files(inputs, profile_name, out, typography, encoding, force)
     for notice in report.notices:
         output.warn(notice)
     output.say(f"Wrote {counted(report.entries, 'entry', 'entries')} to {out}.")

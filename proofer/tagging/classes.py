@@ -11,7 +11,7 @@ from proofer.document import Document
 from proofer.project.offsets import Offsets
 from proofer.tagging.entries import Token
 
-WORD = re.compile(r"\S+")
+TOKEN = re.compile(r"\S+")
 STANDARD = {"regular": "r", "bold": "b", "italic": "i", "small-caps": "c", "spaced": "s"}
 
 
@@ -50,7 +50,7 @@ def own_fonts(document: Document) -> Painting:
 def read_words(number: int, offsets: Offsets, fonts: Painting) -> Iterator[tuple[Token, Place]]:
     """The words of a corrected text, each with the class of the original that it stands for."""
     text, done = offsets.text, 0
-    for word in WORD.finditer(text):
+    for word in TOKEN.finditer(text):
         breaks = text.count("\n", done, word.start()) if done else 2
         start, end = _original_span(offsets, *word.span())
         font = fonts.font(start, end) if start < end else fonts.font(max(start - 1, 0), end + 1)

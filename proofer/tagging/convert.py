@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from proofer import formats
 from proofer.errors import ProoferError
-from proofer.files import write_atomically
+from proofer.outputs import Outputs
 from proofer.progress import Progress, unwatched
 from proofer.project import default_store, open_project
 from proofer.tagging.classes import Painting, class_names, own_fonts, read_tokens
@@ -30,6 +30,7 @@ def tag_files(
     out: Path,
     typography: Path | None = None,
     encoding: str | None = None,
+    force: bool = False,
 ) -> Report:
     profile = load_profile(profile_name)
     _check_output(out, [*inputs, profile_name, *filter(None, [typography])])
@@ -46,11 +47,11 @@ def tag_files(
     tokens = [
         token for pair in zip(book.documents, fonts, strict=True) for token in read_tokens(*pair)
     ]
-    return Report(_write(tokens, profile, inputs[0].stem, out), notices, book.failures)
+    return Report(_write(tokens, profile, inputs[0].stem, out, force), notices, book.failures)
 
 
 def tag_project(
-    store: Path, profile_name: Path, out: Path, progress: Progress = unwatched
+    store: Path, profile_name: Path, out: Path, progress: Progress = unwatched, force: bool = False
 ) -> Report:
     profile = load_profile(profile_name)
     with open_project(store=store, read_only=True, progress=progress) as project:
@@ -64,7 +65,7 @@ def tag_project(
     )
     notices = [f"The tagger gave {guessed:,} unlabelled words their class."] if guessed else []
     title = store.name.partition(".")[0]
-    return Report(_write(tokens, profile, title, out), notices, failures)
+    return Report(_write(tokens, profile, title, out, force), notices, failures)
 
 
 def _check_output(out: Path, inputs: Iterable[Path]) -> None:
@@ -73,12 +74,13 @@ def _check_output(out: Path, inputs: Iterable[Path]) -> None:
     formats.check_output(out, inputs)
 
 
-def _write(tokens: Sequence[Token], profile: Profile, title: str, out: Path) -> int:
+def _write(tokens: Sequence[Token], profile: Profile, title: str, out: Path, force: bool) -> int:
     blocks = find_blocks(tokens, profile)
     entries = sum(block.kind == "entry" for block in blocks)
     if not entries:
         raise ProoferError(_why_no_entries(tokens, profile))
-    write_atomically(out, write_lex0(blocks, profile, title))
+    with Outputs(out.parent, force) as outputs:
+        outputs.write(out.name, write_lex0(blocks, profile, title))
     return entries
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from itertools import chain, groupby
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 import regex
 
 from proofer import formats
 from proofer.errors import ProoferError
-from proofer.files import write_atomically
+from proofer.outputs import Outputs
 from proofer.scans.images import has_coordinates
-from proofer.scans.lines import VerifiedLine, export_lines
+from proofer.scans.lines import VerifiedLine, write_lines
 from proofer.tagging.classes import STANDARD, class_letters
 from proofer.tagging.labels import Labels
 
@@ -27,7 +27,7 @@ def spell(words: Iterable[tuple[str, str]]) -> str:
     return " ".join(letter * len(regex.findall(r"\X", word)) for word, letter in words)
 
 
-def export_ground_truth(labels: Labels, folder: Path) -> Exported:
+def export_ground_truth(labels: Labels, folder: Path, force: bool = False) -> Exported:
     """Writes the lines that are labelled throughout: each with its crop, or else page by page."""
     project = labels.project
     letters = class_letters(labels.classes)
@@ -40,16 +40,20 @@ def export_ground_truth(labels: Labels, folder: Path) -> Exported:
     if not lines:
         raise ProoferError("No line is labelled from end to end. Label some with `proofer label`.")
     formats.check_output(folder, [document.path for document in project.documents])
-    _check_holds_no_text(folder, letters.values())
+    if not force:
+        _check_holds_no_text(folder, letters.values())
     scanned: list[list[VerifiedLine]] = []
     bare: list[list[VerifiedLine]] = []
     for document, own in groupby(lines, lambda line: line.document):
         (scanned if has_coordinates(document, project.images) else bare).append(list(own))
-    files, failures = export_lines(chain.from_iterable(scanned), folder, project.images)
-    for page in bare:
-        text = "".join(f"{line.text}\n" for line in page)
-        write_atomically((folder / page[0].name).with_suffix(".gt.txt"), text.encode())
-    return Exported(len(files) // 2 + sum(map(len, bare)), letters, failures)
+    with Outputs(folder, force, [document.path for document in project.documents]) as outputs:
+        written = write_lines(chain.from_iterable(scanned), outputs, project.images)
+        for page in bare:
+            with outputs.attempt(page[0].document.path):
+                file = PurePosixPath(page[0].name).with_suffix(".gt.txt")
+                outputs.write(str(file), "".join(f"{line.text}\n" for line in page).encode())
+                written += len(page)
+    return Exported(written, letters, outputs.failures)
 
 
 def _check_holds_no_text(folder: Path, letters: Iterable[str]) -> None:

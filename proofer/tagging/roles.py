@@ -12,7 +12,7 @@ from unicodedata import normalize
 import regex
 
 from proofer.engine.text.typesetting import HYPHENS
-from proofer.tagging.classes import WORD
+from proofer.tagging.classes import TOKEN
 from proofer.tagging.entries import Block
 from proofer.tagging.profile import Meaning, Profile, Role
 
@@ -110,7 +110,7 @@ class _Cutter:
         return self.block.tokens[bisect_right(self.starts, offset) - 1].font
 
     def _words(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        return (word.span() for word in WORD.finditer(self.text, start, end))
+        return (word.span() for word in TOKEN.finditer(self.text, start, end))
 
     def _claim(self, start: int, end: int, meaning: Meaning) -> None:
         if start < end and not any(self.taken[start:end]):

@@ -11,7 +11,7 @@ from proofer.document import Document
 from proofer.errors import ProoferError
 from proofer.formats.ocr.calamari import Position, voted_positions
 from proofer.project.offsets import counterpart
-from proofer.tagging.classes import WORD
+from proofer.tagging.classes import TOKEN
 
 CLOSE = 0.75  # a winner with a smaller share of its word's confidence is flagged
 
@@ -101,7 +101,7 @@ def _place_words(
     """Each word with an x inside it. Calamari tidies its sentence, so the two can differ."""
     owners = [each for each in positions if each.readings for _ in each.readings[0][0]]
     spelled = "".join(each.readings[0][0] for each in positions if each.readings)
-    for word in WORD.finditer(line):
+    for word in TOKEN.finditer(line):
         start, end = word.span() if line == spelled else counterpart(line, spelled, *word.span())
         letters = [each for each in owners[start:end] if not _is_space(each)]
         yield *word.span(), _middle(letters[len(letters) // 2]) if letters else None

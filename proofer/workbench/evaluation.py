@@ -22,19 +22,19 @@ def evaluate(
     threshold: float | None,
     weights: Weights,
     optimise: bool = False,
-    learned: float = DEFAULT_THRESHOLD,
+    engine_threshold: float = DEFAULT_THRESHOLD,
 ) -> Report:
     """What applying the best options above `threshold` does.
 
     Without `weights`, the engine's merit decides, or failing that the mean of all scores. The
-    `learned` threshold is a default for the merit alone.
+    `engine_threshold` is a default for the merit alone.
     """
     trial = Trial(records)
     scoring = WeightedMean(trial.options)
     names = list(weights or scoring.columns)
     weights = weights or dict.fromkeys([MERIT] if MERIT in names else names, 1.0)
     if threshold is None:
-        threshold = learned if list(weights) == [MERIT] else 0.5
+        threshold = engine_threshold if list(weights) == [MERIT] else 0.5
     setting = Setting(threshold, weights)
     if optimise:
         setting = trial.optimum(scoring, dict.fromkeys(names, 0.0) | dict(weights), scoring.STEPS)

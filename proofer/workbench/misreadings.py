@@ -12,7 +12,7 @@ from proofer.engine.channel.confusions import LONGEST_SIDE, Tally, confusions_be
 from proofer.engine.findings import Confusion
 from proofer.engine.text.typesetting import BREAK
 from proofer.workbench.measures import percentage, words
-from proofer.workbench.records import Record
+from proofer.workbench.records import Record, word_errors
 
 
 class Category(StrEnum):
@@ -29,6 +29,21 @@ class Category(StrEnum):
     CYRILLIC_LATIN = "Cyrillic and Latin"
     PUNCTUATION = "punctuation"
     OTHER = "other"
+
+
+EXAMPLES = {
+    Category.LETTER_SPLIT: "m → rn",
+    Category.LETTER_MERGE: "in → m",
+    Category.LETTER_SUBSTITUTION: "h → b",
+    Category.SPACE_DELETION: "it is → itis",
+    Category.SPACE_INSERTION: "mill → mi ll",
+    Category.CASE: "s → S",
+    Category.LETTER_DIGIT: "l → 1",
+    Category.LETTER_SYMBOL: "y → }'",
+    Category.CYRILLIC_LATIN: "п → n",
+    Category.PUNCTUATION: ", → .",
+    Category.OTHER: "house → hose",
+}
 
 
 def _kinds(text: str) -> set[str]:
@@ -92,26 +107,30 @@ class _Counts:
     wrong: int = 0
     categories: Counter[Category] = field(default_factory=Counter)
 
-    def report(self) -> dict[str, Any]:
+    def report(self, records: Iterable[Record]) -> dict[str, Any]:
+        errors, count = word_errors(records)
         return {
+            "words_printed": count,
+            "word_errors": errors,
             "tokens": self.tokens,
             "wrong": self.wrong,
-            "error_rate": percentage(self.wrong, self.tokens),
+            "error_rate": percentage(errors, count),
             "categories": {each.name.lower(): self.categories[each] for each in Category},
         }
 
 
 class Misreadings:
-    """Punctuation counts here. Tokens with no partner are counted, but are no confusions."""
+    """Confusions include punctuation. Tokens with no partner are counted, but are no confusions."""
 
     def __init__(self, records: Iterable[Record]) -> None:
+        self.records = list(records)
         self.tally = Tally()
         self.whole = _Counts()
         self.fonts: defaultdict[str, _Counts] = defaultdict(_Counts)
         self.dropped = self.added = 0
         self.printed_words: Counter[str] = Counter()
         self.misread_words: Counter[str] = Counter()
-        seen = Counter((record.ocr, record.truth, record.font) for record in records)
+        seen = Counter((record.ocr, record.truth, record.font) for record in self.records)
         for (read, printed, font), times in seen.items():
             self._add(_on_one_line(read), _on_one_line(printed), font, times)
         self._misread: Counter[str] = Counter()
@@ -155,10 +174,13 @@ class Misreadings:
         """The words are those `asked` for, or else all of the truth's, riskiest first."""
         risks = {word: self.risk(word) for word in list(asked) or self.printed_words}
         return {
-            **self.whole.report(),
+            **self.whole.report(self.records),
             "dropped": self.dropped,
             "added": self.added,
-            "fonts": {font: counts.report() for font, counts in sorted(self.fonts.items())},
+            "fonts": {
+                font: counts.report(each for each in self.records if each.font == font)
+                for font, counts in sorted(self.fonts.items())
+            },
             "confusions": [
                 {
                     "printed": confusion.printed,

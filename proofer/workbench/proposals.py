@@ -4,14 +4,22 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from proofer.document import Document, Edit, apply_edits
+from proofer.document import Edit, apply_edits
 from proofer.engine.analysis import Analysis, merit
-from proofer.engine.findings import SCORES
+from proofer.engine.findings import SCORES, Reading
+from proofer.formats import second_reading
 from proofer.workbench.measures import words
-from proofer.workbench.records import Option, Record, by_document, joined, ocr_text, spaced
+from proofer.workbench.records import (
+    Option,
+    Record,
+    as_document,
+    by_document,
+    joined,
+    ocr_text,
+    spaced,
+)
 from proofer.workbench.scf import MERIT, PROBABILITY
 from proofer.workbench.sheets import Sheet
 
@@ -34,17 +42,26 @@ def in_parts(records: Iterable[Record]) -> Iterator[list[Record]]:
     return iter(lambda: list(islice(stream, BOOK)), [])
 
 
-def propose(engine: "Engine", records: Iterable[Record], sheets: Sequence[Sheet] = ()) -> Proposed:
+def propose(
+    engine: "Engine",
+    records: Iterable[Record],
+    sheets: Sequence[Sheet] = (),
+    precision: float | None = None,
+) -> Proposed:
     """`records` with scored options. Those that one candidate would replace together are joined.
 
-    The `sheets` behind the records, where they are at hand, add the OCR's own confidences.
+    The `sheets` behind the records, where they are at hand, add the OCR's own confidences and the
+    readings of the scans.
     """
     groups = list(by_document(records))
-    documents = [sheet.document for sheet in sheets]
-    analysis = engine.analyse(
-        documents or [Document(Path(), ocr_text(group)) for group in groups],
-        [next(iter(sheet.others), "") or None for sheet in sheets] or [*map(_second, groups)],
-    )
+    if sheets:
+        documents = [sheet.document for sheet in sheets]
+        readings = [[*_as_readings(sheet.others), *sheet.readings] for sheet in sheets]
+    else:
+        documents = [as_document(group) for group in groups]
+        others = (zip(*(record.others for record in group), strict=False) for group in groups)
+        readings = [_as_readings(map(spaced, engines)) for engines in others]
+    analysis = engine.analyse(documents, readings=readings).tuned(precision=precision)
     bounds = analysis.document.searchsorted(range(len(groups) + 1)).tolist()
     proposed = [
         record
@@ -55,8 +72,8 @@ def propose(engine: "Engine", records: Iterable[Record], sheets: Sequence[Sheet]
     return Proposed(proposed, analysis)
 
 
-def _second(records: Sequence[Record]) -> str | None:
-    return spaced(record.others[0] for record in records if record.others) or None
+def _as_readings(texts: Iterable[str]) -> list[Reading]:
+    return [second_reading(place, text) for place, text in enumerate(texts) if text]
 
 
 def _look_up(engine: "Engine", records: Sequence[Record]) -> None:
@@ -151,16 +168,23 @@ def _with_findings(
     return record
 
 
+def threshold_of(analysis: Analysis) -> float:
+    """Rounded as the scores are, since it is often the very merit of the last edit to be made."""
+    return _rounded(analysis.threshold)
+
+
 def _rounded(share: float) -> float:
     return round(min(1.0, max(0.0, share)), 6)
 
 
-def with_candidates(engine: "Engine", records: Sequence[Record]) -> list[Record]:
+def with_candidates(
+    engine: "Engine", records: Sequence[Record], precision: float | None = None
+) -> list[Record]:
     """`records` with unscored options, best first, after which come those they already had."""
     earlier = {(r.document, r.address, r.ocr): r.options for r in records if r.options}
-    proposed = propose(engine, records).records
+    proposed = propose(engine, records, precision=precision).records
     for record in proposed:
-        # The engine weighs one other reading. Those of further engines are candidates as they are.
+        # With several other engines, each reading is a candidate, so that they can be voted on.
         further = [other for other in record.others[1:] if words(other) != words(record.ocr)]
         texts = [*(option.text for option in record.options or ()), *filter(None, further)]
         options = {text: Option(text, {}) for text in texts}
@@ -169,11 +193,14 @@ def with_candidates(engine: "Engine", records: Sequence[Record]) -> list[Record]
     return proposed
 
 
-def with_scores(engine: "Engine", records: list[Record], names: Sequence[str]) -> list[Record]:
+def with_scores(
+    engine: "Engine", records: list[Record], names: Sequence[str], precision: float | None = None
+) -> Proposed:
     """Give every option the named scores, as the engine has them in the context of the book."""
+    proposed, analysis = propose(engine, records, precision=precision)
     own = {
         (record.document, record.address, record.ocr, option.text): option.scores
-        for record in propose(engine, records).records
+        for record in proposed
         for option in record.options or ()
     }
     for place, record in enumerate(records):
@@ -188,7 +215,7 @@ def with_scores(engine: "Engine", records: list[Record], names: Sequence[str]) -
                 votes = [words(other) == words(option.text) for other in record.others]
                 scores = scores | {"second": _rounded(sum(votes) / len(votes))}
             option.scores.update({name: scores[name] for name in names})
-    return records
+    return Proposed(records, analysis)
 
 
 def _scores_alone(

@@ -1,13 +1,17 @@
 """A text as records: each a token of the OCR, or the few that belong together, with its truth."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
 from typing import NamedTuple
 
+from proofer.document import Document
 from proofer.engine.text.alignment import Link, align
 from proofer.engine.text.typesetting import BREAK
+from proofer.workbench.measures import distance, words
 from proofer.workbench.sheets import Sheet
 
 
@@ -35,6 +39,7 @@ class Record:
     guarded: bool = False  # never changed automatically
     options: list[Option] | None = None  # None until candidates have been looked for
     foreign: dict[str, str] = field(default_factory=dict)  # other programs' attributes
+    markup: tuple[tuple[int, int], ...] = ()  # spans of `gap + ocr` that are not prose
 
 
 def aligned(sheet: Sheet) -> list[Record]:
@@ -59,10 +64,18 @@ def aligned(sheet: Sheet) -> list[Record]:
                 max(1, bisect_right(page_starts, start)),
                 document.words[word].font if word < len(word_ends) and start < end else None,
                 tuple(reading[place] for reading in readings),
+                markup=_within(document.markup, done, end),
             )
         )
         done = end
     return records
+
+
+def _within(spans: Sequence[tuple[int, int]], start: int, end: int) -> tuple[tuple[int, int], ...]:
+    """The parts of ordered `spans` that lie from `start` to `end`, counted from `start`."""
+    first = bisect_right(spans, start, key=itemgetter(1))
+    touched = spans[first : bisect_left(spans, end, key=itemgetter(0))] if start < end else ()
+    return tuple((max(low, start) - start, min(high, end) - start) for low, high in touched)
 
 
 def _with_whole_words(links: list[Link], text: str, truth: str) -> list[Link]:
@@ -109,7 +122,20 @@ def joined(records: Sequence[Record]) -> Record:
         truth=spaced(record.truth for record in records),
         others=tuple(map(spaced, zip(*(record.others for record in records), strict=False))),
         options=None,
+        markup=as_document(records).markup,
     )
+
+
+def as_document(records: Sequence[Record]) -> Document:
+    """The OCR that the records were made from."""
+    markup: list[tuple[int, int]] = []
+    offset = 0
+    for record in records:
+        for start, end in record.markup:
+            goes_on = markup and markup[-1][1] == offset + start
+            markup.append((markup.pop()[0] if goes_on else offset + start, offset + end))
+        offset += len(record.gap) + len(record.ocr)
+    return Document(Path(), ocr_text(records), markup=tuple(markup))
 
 
 def ocr_text(records: Iterable[Record]) -> str:
@@ -118,6 +144,16 @@ def ocr_text(records: Iterable[Record]) -> str:
 
 def spaced(parts: Iterable[str]) -> str:
     return " ".join(filter(None, parts))
+
+
+def word_errors(records: Iterable[Record]) -> tuple[int, int]:
+    """The OCR's word errors and the truth's words: the error rate that every report gives."""
+    errors = count = 0
+    for group in by_document(records):
+        truth = words(spaced(record.truth for record in group))
+        errors += distance(truth, words(spaced(record.ocr for record in group)))
+        count += len(truth)
+    return errors, count
 
 
 def by_document(records: Iterable[Record]) -> Iterator[list[Record]]:

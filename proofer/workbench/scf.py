@@ -60,6 +60,7 @@ def _line(record: Record) -> str:
         "doc": record.document or None,
         "page": None if record.page == 1 else record.page,
         "font": record.font,
+        "markup": " ".join(f"{start}-{end}" for start, end in record.markup) or None,
     }
     present = {name: _written(value) for name, value in attributes.items() if value is not None}
     element = etree.Element("record", present | record.foreign)
@@ -86,7 +87,8 @@ def read(file: BinaryIO, name: str) -> Stream:
         raise ProoferError(f"{name} has no SCF records. Make them with `proofer align OCR TRUTH`.")
     header = {str(key): str(value) for key, value in root.attrib.items()}
     try:
-        _share(header.get("threshold", "1"), "threshold")
+        for setting in "threshold", "precision":
+            _share(header.get(setting, "1"), setting)
     except ValueError as error:
         raise _invalid(name, root, str(error)) from None
     return Stream(header, (_record(element, name) for element in chain([first], elements)))
@@ -109,6 +111,7 @@ def _record_elements(file: BinaryIO, name: str) -> Iterator[etree._Element]:
 def _record(element: etree._Element, name: str) -> Record:
     given = dict(element.attrib)
     try:
+        markup = _spans(given.pop("markup", ""), len(given.get("gap", " ") + given["wOCR"]))
         return Record(
             _text(given.pop("wOCR")),
             _text(given.pop("wOrig")),
@@ -124,6 +127,7 @@ def _record(element: etree._Element, name: str) -> Record:
             bool(_flag(given, "guarded")),
             None if element.find("cands") is None else list(map(_option, element.iter("cand"))),
             given,
+            markup,
         )
     except KeyError as error:
         raise _invalid(name, element, f"{error.args[0]} is missing") from None
@@ -152,6 +156,14 @@ def _count(value: str, name: str) -> int:
     if not value.isdecimal():
         raise ValueError(f'{name}="{value}" is not a whole number')
     return int(value)
+
+
+def _spans(value: str, length: int) -> tuple[tuple[int, int], ...]:
+    spans = (span.partition("-") for span in value.split())
+    bounds = [_count(bound, "markup") for start, _, end in spans for bound in (start, end)]
+    if sorted([*bounds, length]) != [*bounds, length]:
+        raise ValueError(f'markup="{value}" is out of order, or longer than the record')
+    return tuple(zip(bounds[::2], bounds[1::2], strict=True))
 
 
 def _share(value: str, name: str) -> float:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from proofer import formats
 from proofer.document import Document
+from proofer.engine.findings import Reading
 from proofer.errors import ProoferError
+from proofer.formats.books.reading import with_scan
 from proofer.formats.folders import is_image, page_stem, role, walk
 
 Warn = Callable[[str], object]
@@ -19,6 +21,7 @@ class Sheet(NamedTuple):
     document: Document
     truth: str
     others: tuple[str, ...] = ()
+    readings: tuple[Reading, ...] = ()  # of its scan, or by a language model
 
 
 def read_sheets(paths: Sequence[Path], warn: Warn, encoding: str | None = None) -> Iterator[Sheet]:
@@ -48,15 +51,24 @@ def read_sheets(paths: Sequence[Path], warn: Warn, encoding: str | None = None) 
 
 
 def _sheets_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[Sheet]:
-    for file, name in formats.name_files([path]).items():
+    for source in _sources(path, warn):
+        file, name = source.path, source.name
         if pair := formats.read_pair(file, encoding):
-            document = _read(file, encoding)
+            document = with_scan(_read(file, encoding), source)
             if document.text != pair.ocr:  # an ICDAR file has truth for only some of its words
                 document = Document(file, pair.ocr)
             yield Sheet(name, document, pair.truth, () if pair.second is None else (pair.second,))
         elif path.is_dir():
             missing = "OCR" if role(file) == "gt" else "ground truth"
             warn(f"{file} is left out: it has no {missing} beside it.")
+
+
+def _sources(path: Path, warn: Warn) -> list[formats.Source]:
+    books = list(formats.list_books([path]))
+    for book in books:
+        for _, error in book.failures:
+            warn(f"left out {error}")
+    return [source for book in books for source in book.sources]
 
 
 def _read(file: Path, encoding: str | None) -> Document:
@@ -66,16 +78,17 @@ def _read(file: Path, encoding: str | None) -> Document:
 def _sheets_across(
     ocr: Path, others: Sequence[Path], truth: Path, warn: Warn, encoding: str | None
 ) -> Iterator[Sheet]:
-    files = formats.name_files([ocr])
+    files = _sources(ocr, warn)
     truths = _Counterparts(truth, "gt", len(files), encoding)
     readings = [_Counterparts(other, "ocr2", len(files), encoding) for other in others]
-    for file, name in files.items():
+    for source in files:
+        file, name = source.path, source.name
         true_text = truths.text(name)
         if true_text is None:
             warn(f"{file} is left out: {truth} has no ground truth of that name.")
             continue
         texts = tuple(other.reading(name, warn) for other in readings)
-        yield Sheet(name, _read(file, encoding), true_text, texts)
+        yield Sheet(name, with_scan(_read(file, encoding), source), true_text, texts)
     if ocr.is_dir():
         for file in truths.unused():
             warn(f"{file} is left out: {ocr} has no OCR of that name.")

@@ -9,7 +9,7 @@ import numpy as np
 from proofer.engine.arrays import Array, group_max, group_sum
 from proofer.errors import ProoferError
 from proofer.workbench.measures import distance, words
-from proofer.workbench.records import Option, Record
+from proofer.workbench.records import Option, Record, word_errors
 
 THRESHOLDS = np.arange(1, 101) / 100
 SAFE_HARM = 0.02
@@ -52,13 +52,13 @@ class Verdict(IntEnum):
 _MEANINGS = (
     "Right, and left as it is.",
     "Wrong, and put right.",
-    "Misread as another word of the dictionary, and left.",
+    "Misread as another real word, and left.",
     "The best candidate is right, but was not applied.",
-    "A wrong candidate was applied, though the truth was within reach.",
-    "The truth was within reach, but not the best candidate. Nothing changed.",
+    "Miscorrected, though the right word is known.",
+    "Left. The right word is known, but not ranked first.",
     "Right, and damaged.",
-    "The truth is no dictionary word and no candidate. Nothing changed.",
-    "The truth is no dictionary word and no candidate. A wrong one was applied.",
+    "Left. The right word is unknown.",
+    "Miscorrected. The right word is unknown.",
 )
 REASONS = [verdict for verdict in Verdict if verdict > Verdict.CORRECTED]
 
@@ -88,6 +88,7 @@ class Trial:
 
     def __init__(self, records: Sequence[Record]) -> None:
         self.records = records
+        self.errors_before, self.words = word_errors(records)
         self.places: list[int] = []
         self.options: list[Option] = []
         errors, owner, left, changes = [], [], [], []
@@ -105,6 +106,8 @@ class Trial:
             errors.append(distance(truth, read))
         cases = [records[place] for place in self.places]
         self.errors = np.array(errors, np.int64)
+        # Text that has moved counts twice record by record, and once in its whole document.
+        self._counted_twice = int(self.errors.sum()) - self.errors_before
         self.owner = np.array(owner, np.int64)
         self.right = np.array(left) == 0
         # One more entry stands for "no option", which index -1 picks.
@@ -136,7 +139,8 @@ class Trial:
 
     def errors_left(self, ranking: Ranking, threshold: float) -> int:
         applied = self.applied(ranking, threshold)
-        return int(np.where(applied, self._left[ranking.best], self.errors).sum())
+        left = np.where(applied, self._left[ranking.best], self.errors).sum()
+        return max(0, int(left) - self._counted_twice)
 
     def verdicts(self, ranking: Ranking, threshold: float) -> Array:
         changed = self.applied(ranking, threshold) & self._changes[ranking.best]
@@ -176,7 +180,7 @@ class Trial:
             return sums[::-1].cumsum()[::-1][1:].astype(np.int64)
 
         return Curve(
-            self.errors.sum() - above(errors - self._left[ranking.best[live]]),
+            np.maximum(0, self.errors_before - above(errors - self._left[ranking.best[live]])),
             above(np.ones(len(errors))),
             above(errors == 0),
         )

@@ -10,6 +10,7 @@ import numpy as np
 from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis, merit
 from proofer.engine.arrays import Array
 from proofer.engine.findings import SCORES, Finding, Lesson
+from proofer.engine.model import Model
 from proofer.errors import ProoferError
 from proofer.workbench.proposals import propose
 from proofer.workbench.records import Option, Record, ocr_text
@@ -71,9 +72,10 @@ def on_ground_truth(
     sheets: Sequence[Sheet],
     title: str,
     out: Path | None,
+    precision: float | None = None,
 ) -> Bench:
     """Saving writes the engine's model, with the new setting, to `out`."""
-    judged, analysis = propose(engine, records, sheets)
+    judged, analysis = propose(engine, records, sheets, precision)
     trial = Trial(judged)
     saved = Setting(analysis.threshold, _of_every_score(engine.model.weights))
 
@@ -91,12 +93,27 @@ def on_ground_truth(
     return Bench(title, trial, scoring, saved, context, store)
 
 
+def require_nothing_to_lose(out: Path, model: Model) -> None:
+    """Refuse `out` if it holds anything but `model` with another setting."""
+    if out.exists():
+        present = replace(Model.load(out), threshold=model.threshold, weights=model.weights)
+        if present.to_bytes() != model.to_bytes():
+            raise ProoferError(
+                f"{out} holds another model, whose training would be lost. "
+                "To tune it, name it with --model. To replace it, give --force."
+            )
+
+
 def on_decisions(project: "Project") -> Bench:
     """Judges what the engine predicted before each answer, which the answer cannot have swayed."""
     from proofer.project import Span
 
     lessons = project.lessons()
-    shown = [lesson.shown for lesson in lessons if lesson.shown and _offered(lesson)]
+    shown = [
+        _unweighted(lesson.shown, weights)
+        for lesson, weights in zip(lessons, _weights_in_force(project), strict=True)
+        if lesson.shown and _offered(lesson)
+    ]
     if not shown:
         raise ProoferError(
             "There is nothing to tune on yet. Decide some flagged words in the project first."
@@ -116,8 +133,28 @@ def on_decisions(project: "Project") -> Bench:
         project.tune(*setting)
         return str(project.store)
 
-    scoring = _scoring(_as_analysis(shown), range(len(trial.options)), saved.weights)
+    scoring = _scoring(_as_analysis(shown), range(len(trial.options)), _of_every_score(None))
     return Bench(f"decisions in {project.store.name}", trial, scoring, saved, context, store)
+
+
+def _weights_in_force(project: "Project") -> list[Weights]:
+    """For each lesson, the weights that the project had when it was given."""
+    from proofer.project.events import Kind
+
+    in_force: list[Weights] = [{}] * len(project.lessons())
+    for tuning in project.log.of(Kind.TUNING):
+        later = len(project.ledger.lessons(after=tuning.id))
+        in_force[len(in_force) - later :] = [tuning.data.get("weights") or {}] * later
+    return in_force
+
+
+def _unweighted(finding: Finding, weights: Weights) -> Finding:
+    if not any(weights.values()):
+        return finding
+    plain = _as_analysis([finding]).tuned(None, {name: -weights[name] for name in weights})
+    chances = zip(finding.candidates, plain.chance.tolist(), strict=True)
+    candidates = tuple(each._replace(probability=chance) for each, chance in chances)
+    return finding._replace(candidates=candidates, keep=float(plain.keep[0]))
 
 
 def _offered(lesson: Lesson) -> list[Option]:

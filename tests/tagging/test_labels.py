@@ -185,6 +185,11 @@ def test_a_store_is_tagged_with_its_corrections_labels_and_the_taggers_help(proj
     assert "The tagger gave 4 unlabelled words" in result.output
     lemmas = etree.parse(tmp_path / "out.xml").iter("{*}orth")
     assert [orth.text for orth in lemmas] == ["emmet", "bee", "cat"]
+    again = "tag", project.store, "--profile", profile, "--out", tmp_path / "out.xml"
+    assert run(*again).exit_code == 0
+    (tmp_path / "out.xml").write_text("<TEI>edited by hand</TEI>")
+    assert "has changed since" in run(*again).output
+    assert run(*again, "--force").exit_code == 0
 
 
 def test_tagging_refuses_to_lose_anything(book, tmp_path):

@@ -2,9 +2,12 @@ import json
 import random
 
 import pytest
+from scipy import stats
 
 from proofer.workbench.evaluation import evaluate
-from proofer.workbench.records import Option, Record
+from proofer.workbench.records import Option, Record, aligned
+from proofer.workbench.sheets import read_sheets
+from proofer.workbench.significance import signed_rank_test
 from proofer.workbench.trial import THRESHOLDS, Trial, Verdict, WeightedMean
 
 
@@ -58,16 +61,39 @@ def test_the_wilcoxon_test_is_paired_by_page():
     assert evaluate(pages, 1, {})["wilcoxon"]["p_value"] is None
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_signed_rank_test_agrees_with_scipy(seed):
+    chance = random.Random(seed)
+    with_ties = [[3, *(chance.randint(-3, 5) for _ in range(size))] for size in (7, 300)]
+    distinct = [size * chance.choice((-1, 1, 1)) for size in range(1, 41)]
+    for differences in (*with_ties, distinct):
+        expected = stats.wilcoxon(differences, alternative="greater")
+        assert signed_rank_test(differences) == pytest.approx(tuple(expected))
+
+
+def test_errors_evaluate_and_tune_give_one_error_rate(run, write):
+    truth = write("1.gt.txt", "It was, as he said, a well-known fact—none denied it. The end came")
+    ocr = write("1.ocr.txt", "The end 12 It was. as be said a well known fact—nonc denied it. ~")
+    errors = json.loads(run("errors", ocr, truth, "--json"))
+    evaluated = json.loads(run("evaluate", ocr, truth, "--corrected", ocr, "--json"))
+    trial = Trial(aligned(next(read_sheets([ocr, truth], pytest.fail))))
+    left = trial.errors_left(trial.rank(WeightedMean([])({})), 0.5)
+    assert errors["error_rate"] == evaluated["wer_before"] == 100 * left / trial.words
+
+
 def noisy_records(seed):
     """The score `good` knows the truth more often than not, and `bad` does not."""
     chance = random.Random(seed)
-    for _ in range(200):
+    for page in range(200):
         truth = chance.choice("abc")
         options = [
             Option(text, {"good": (chance.random() + (text == truth)) / 2, "bad": chance.random()})
             for text in chance.sample("abc", chance.randint(0, 3))
         ]
-        yield Record(chance.choice("abc"), truth, guarded=chance.random() < 0.1, options=options)
+        guarded = chance.random() < 0.1
+        yield Record(
+            chance.choice("abc"), truth, 0, " ", str(page), guarded=guarded, options=options
+        )
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -19,7 +19,14 @@ def test_a_fix_and_a_damaged_word_are_counted_apart():
 
 def test_nothing_to_measure_gives_zeros():
     assert total([]) == measure("", "", "") == Measures()
-    assert not any(Measures().as_dict().values())
+    assert [name for name, value in Measures().as_dict().items() if value] == ["precision"]
+
+
+def test_a_wrong_word_for_a_garbled_one_costs_precision_but_is_no_harm():
+    result = measure("the Cat sat, on a mat.", "tbe Cat s#t. on a rnat", "the cat set, on a mat")
+    assert (result.written, result.miswritten, result.broken) == (3, 1, 1)
+    assert result.precision == pytest.approx(200 / 3)
+    assert result.marks_cut == pytest.approx(200 / 3)
 
 
 @pytest.mark.parametrize("name", ["de-cis", "de-nzz", "bg-icdar19", "en-bln600", "ru-civil18"])
@@ -28,5 +35,5 @@ def test_counts_agree_with_the_reference_scorer(shared, name):
     for path in sorted((shared / "corpus" / "dev" / name).glob("*.ocr.txt"))[:3]:
         ocr = path.read_text("utf-8")[:20_000]
         truth = path.with_name(path.name.replace(".ocr.", ".gt.")).read_text("utf-8")[:20_000]
-        corrected = ocr.replace("ii", "n").replace("ь", "ѣ").replace(" ,", ",")
+        corrected = ocr.replace("ii", "n").replace("ь", "ѣ").replace(" ,", ",").replace(";", "…")
         assert measure(truth, ocr, corrected)._asdict() == reference(truth, ocr, corrected)

@@ -1,11 +1,14 @@
+import io
 import json
 
 import pytest
 from click.testing import CliRunner
 from lxml import etree
 
+from proofer import formats
 from proofer.cli import main
 from proofer.workbench import proposals, scf
+from proofer.workbench.records import as_document
 
 
 def parsed(xml):
@@ -100,6 +103,30 @@ def test_the_pipeline_plain_files_and_correct_all_agree(run, pair, ranked, tmp_p
     written = json.loads(run("evaluate", *pair, "--corrected", tmp_path, "--json"))
     del written["detection"]
     assert written.items() <= piped.items()
+
+
+def test_the_precision_is_passed_down_the_pipeline(run, pair, ranked):
+    strict = run("candidates", "--lang", "en", "--precision", "0.9999", input=run("align", *pair))
+    piped = json.loads(run("evaluate", "--json", input=run("rank", input=strict)))
+    direct = run("evaluate", *pair, "--lang", "en", "--precision", "0.9999", "--json")
+    assert piped == json.loads(direct)
+    assert piped["threshold"] > json.loads(run("evaluate", "--json", input=ranked))["threshold"]
+
+
+def test_markup_survives_scf(run, write):
+    path = write("1.md", "# Mill\n\nSee [tbe gate](a.html 'x y') and `tbe  code`, **tbe** end.\n")
+    records = list(scf.read(io.BytesIO(run("align", path, path).encode()), "").records)
+    original, rebuilt = formats.read(path), as_document(records)
+
+    def hidden(document):
+        return {place for span in document.markup for place in range(*span)}
+
+    assert hidden(rebuilt) == hidden(original) & set(range(len(rebuilt.text))) != set()
+
+
+def test_nothing_is_corrected_in_an_unknown_language(run, pair):
+    report = json.loads(run("evaluate", *pair, "--lang", "unknown", "--json"))
+    assert (report["word_errors_before"], report["changed"]) == (9, 0)
 
 
 def test_another_programs_candidate_and_score_are_kept_and_weighted(run, proposed):

@@ -10,7 +10,7 @@ from proofer.screens.tuning import ROWS, TuningScreen
 from proofer.workbench.records import aligned
 from proofer.workbench.sheets import read_sheets
 from proofer.workbench.trial import Setting, Verdict
-from proofer.workbench.tuning import on_decisions, on_ground_truth
+from proofer.workbench.tuning import on_decisions, on_ground_truth, require_nothing_to_lose
 
 
 @pytest.fixture
@@ -79,6 +79,33 @@ def test_a_project_is_tuned_on_what_was_shown_before_each_answer(pair, tmp_path)
         assert bench.trial.verdicts(ranking, 0.01).tolist() == [Verdict.INFELICITOUS_CORRECTION]
         bench.save(bench.saved._replace(threshold=0.93))
         assert project.tuning[0] == 0.93
+
+
+def test_saved_weights_count_once_for_earlier_and_later_decisions(pair, tmp_path):
+    def decide(word):
+        item = project.item_at(0, project.documents[0].text.index(word))
+        project.decide(item, item.text)
+        return merit(item.candidates[0].probability, item.keep)
+
+    def merits(bench, weights):
+        return bench.trial.rank(bench.scoring(weights)).score
+
+    with open_project([pair[0]], tmp_path / "mill.proofer", "en") as project:
+        untuned = decide("daugliter")
+        bench = on_decisions(project)
+        weights = {**bench.saved.weights, "similarity": -1.0, "confusion": -1.0}
+        on_screen = merits(bench, weights)[0]
+        assert on_screen < untuned - 0.01
+        bench.save(Setting(0.5, weights))
+        later = decide("cbildren")
+        assert merits(on_decisions(project), weights) == pytest.approx([on_screen, later], abs=1e-3)
+
+
+def test_only_the_same_model_may_be_saved_over(tmp_path):
+    Model("en", threshold=0.9).save(path := tmp_path / "mill.model")
+    require_nothing_to_lose(path, Model("en"))
+    with pytest.raises(ProoferError, match="training would be lost"):
+        require_nothing_to_lose(path, Model("de"))
 
 
 def test_tune_will_not_save_over_a_file_that_is_no_model(run, pair):
