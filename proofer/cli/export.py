@@ -20,6 +20,9 @@ def command(store: Path, out: Path, kind: str, force: bool) -> None:
 
     \b
     text     the files with decisions and automatic edits, each in its own format
+    pdf      a searchable PDF of the scans
+    prose    running text, without page furniture or broken words
+    epub     an e-book
     jsonl    every decision and read passage, as JSON Lines
     pairs    the read passages as .ocr.txt and .gt.txt, for `proofer train`
     changes  the corrections that people made, as CSV

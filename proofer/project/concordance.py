@@ -84,6 +84,20 @@ def set_aside(project: Project) -> list[Hit]:
     return [hit(project, span, reason=reasons[span]) for span in spans]
 
 
+def furniture(project: Project) -> list[Hit]:
+    """The lines that prose leaves out, each with its kind as the reason.
+
+    Those that a person has taken back for text are there too, with no reason.
+    """
+    text = project.current()
+    kinds = {record.span: "" for record in project.ledger.furniture}
+    kinds |= {Span(*line[:3]): line.kind for line in text.furniture()}
+    return [
+        Hit(span, shown := text.text(span), shown, State.PLAIN, kinds[span])
+        for span in filter(project.scope.includes, sorted(kinds))
+    ]
+
+
 def changes_by(project: Project, author: str) -> list[Hit]:
     """What a person changed, as the OCR has it and as they left it."""
     return [

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from proofer.document import Edit
+from proofer.editions import Furniture
 from proofer.project.analysis.findings import Findings
 from proofer.project.items import Mark, Span, State, overlap
 from proofer.project.offsets import Offsets, word_bounds
@@ -100,6 +101,12 @@ class CorrectedText:
             if not (is_part or self.ledger.settles(span) or self.sources.in_markup(span)):
                 spans.append(span)
         return spans
+
+    def furniture(self) -> list[Furniture]:
+        """The running heads, page numbers and the like: as found, unless people said otherwise."""
+        said, found = self.ledger.furniture, self.findings.checkpoint.furniture
+        lines = [line for line in found if not said.touching(Span(*line[:3]))]
+        return sorted([*lines, *(Furniture(*r.span, r.entry.text) for r in said if r.entry.text)])
 
     def lacks(self, document: int, offset: int, line: str) -> bool:
         """Whether nobody has put a dropped line in at its place, or said that it is none."""

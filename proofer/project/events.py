@@ -16,6 +16,7 @@ class Kind(StrEnum):
     SAMPLE = "sample"
     DEFERRAL = "deferral"
     NOTE = "note"
+    FURNITURE = "furniture"
     TUNING = "tuning"
     ATTACHMENT = "attachment"
     SETUP = "setup"
@@ -42,6 +43,7 @@ class Role(StrEnum):
     UNFLAGGED = "unflagged"  # nothing
     NOTE = "note"  # the note
     HELD = "held"  # what a list showed there and left: it stays, but is no ground truth
+    FURNITURE = "furniture"  # its kind, or nothing if the line is text
     READING = "reading"  # another reader's text for the whole document
 
 

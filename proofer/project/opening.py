@@ -112,7 +112,6 @@ def open_project(
         log = Log(database, sources, author)
         _remember(log, setup, trained, precision)
         readings = Readings(sources, log)
-        readings.lay_out()
         if files:
             notices += files.notices
             _keep_further_seconds(sources, readings, files, seconds)

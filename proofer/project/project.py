@@ -261,6 +261,11 @@ class Project:
         span = self.grown(span)
         return self.commit(Kind.READ, answers.vouched(self.current(), span, self.text(*span)))
 
+    def mark_furniture(self, lines: Mapping[Span, str]) -> Outcome:
+        """Say what kind of page furniture each line is. An empty kind makes it text."""
+        entries = [Entry(*span, kind, Role.FURNITURE) for span, kind in lines.items()]
+        return self.commit(Kind.FURNITURE, entries, "batch")
+
     # The log
 
     def commit(self, kind: str, entries: list[Entry], via: str = "free", **data: Any) -> Outcome:

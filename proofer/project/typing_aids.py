@@ -15,9 +15,9 @@ from proofer.engine.text.typesetting import plain
 from proofer.progress import unwatched
 from proofer.project.analysis.training import EngineSettings
 from proofer.project.items import Item, State
+from proofer.project.offsets import counterpart, word_bounds
 from proofer.project.project import Project
 from proofer.project.queue.items import candidate
-from proofer.project.storage.carrying import Correspondence
 
 if TYPE_CHECKING:
     from proofer.engine.engine import Engine
@@ -108,6 +108,6 @@ def _counterpart_in(reading: str, original: str, start: int, end: int) -> str | 
     found = fuzz.partial_ratio_alignment(passage, reading, score_cutoff=LEAST_LIKENESS)
     if found is None:
         return None
-    near = reading[max(0, found.dest_start - CONTEXT) : found.dest_end + CONTEXT]
-    place = Correspondence(passage, near).find(start - left, end - left, original[start:end])
-    return place and near[slice(*place)].strip()
+    near = reading[found.dest_start : found.dest_end + CONTEXT // 4]
+    start, end = word_bounds(near, *counterpart(passage, near, start - left, end - left))
+    return near[start:end].strip()

@@ -111,7 +111,7 @@ def test_rules_join_a_project_with_their_reason_and_can_be_reverted(project_of, 
     assert project.text(0) == "ſo the ſea, ſo"
 
 
-@pytest.mark.parametrize("kind", ["text", "jsonl", "pairs", "changes", "rules"])
+@pytest.mark.parametrize("kind", ["text", "jsonl", "pairs", "changes", "rules", "prose"])
 def test_an_edited_export_is_replaced_only_by_force(worked, out, kind):
     first, *others = worked.export(out, kind).files
     written = first.read_bytes()
@@ -125,3 +125,24 @@ def test_an_edited_export_is_replaced_only_by_force(worked, out, kind):
     assert first.read_text() == "polished by hand"
     worked.export(out, kind, force=True)
     assert first.read_bytes() == written
+
+
+def test_page_furniture_is_not_asked_about_and_can_be_taken_back(engine, tmp_path, out):
+    (folder := tmp_path / "tale").mkdir()
+    bodies = "We saw tlie sea", "and then a hill", "far from our", "town, where", "it all", "ended."
+    for number, body in enumerate(bodies, 11):
+        lines = "".join(f"{word} {body} goes on for a good long line of text\n" for word in "ABC")
+        (folder / f"{number}.txt").write_text(f"{number} The History of Bome\n\n{lines}")
+    with open_project(folder, language="en") as project:
+        heads = concordance.furniture(project)
+        assert len(heads) == 6 and project.next() is None
+        [prose] = project.export(out, "prose").files
+        assert prose.name == "tale.txt"
+        assert "Bome" not in prose.read_text() and "saw the sea" in prose.read_text()
+        project.mark_furniture({heads[2].span: ""})
+        assert project.next().span.document == 2
+        assert [bool(hit.reason) for hit in concordance.furniture(project)].count(False) == 1
+        project.export(out, "prose")
+        assert prose.read_text().count("Bome") == 1
+        project.undo()
+        assert project.next() is None

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from proofer.document import Document
+from proofer.editions import Furniture
 from proofer.engine.analysis import Analysis
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.learning.teaching import ConfusionIndex
@@ -38,6 +39,7 @@ class Checkpoint:
     language: str = ""
     whole: bool = False  # or only the first pages, to start on while the rest is analysed
     rules: list[RuleEdit] = field(default_factory=list)
+    furniture: list[Furniture] = field(default_factory=list)
     vocabulary: list[str] = field(default_factory=list)  # the book's known words, commonest first
 
     @classmethod
@@ -65,6 +67,7 @@ class Checkpoint:
             fields[part] = kind(**{name.partition(".")[2]: fields.pop(name) for name in names})
         fields["analysis"] = Analysis.from_bytes(fields["analysis"].tobytes())
         fields["rules"] = [RuleEdit(*rule) for rule in fields["rules"]]
+        fields["furniture"] = [Furniture(*line) for line in fields["furniture"]]
         return cls(**fields)
 
     def __reduce__(self) -> tuple[Any, ...]:

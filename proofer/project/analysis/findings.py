@@ -62,6 +62,8 @@ class Tracker:
         self.silenced = self.places.overlapping(self.rule_places, conclusive)
         # How many of the ledger's records lie over each row, and over each rule's edit.
         self.settled, self.held, self.held_edits = np.zeros((3, len(self.places)), np.int32)
+        furniture = Places.of(sources.origins, [line[:3] for line in checkpoint.furniture])
+        self.furniture = self.places.overlapping(furniture).astype(np.int32)  # above 0 if it is
         self.overruled = np.zeros(len(self.rule_places), np.int32)
         self._ledger = ledger
         self._followed = 0
@@ -97,6 +99,9 @@ class Tracker:
     def _follow(self, until: int) -> None:
         for record, times in self._ledger.changes[self._followed : until]:
             rows = self.places.touching(record.span)
+            if record.entry.role == Role.FURNITURE:
+                self.furniture[rows] += times if record.entry.text else -times
+                continue
             if record.entry.role == Role.HELD:
                 self.held[rows] += times
                 self.held_edits[rows] += times * (record.state is State.AUTOMATIC)
@@ -124,6 +129,7 @@ class Findings:
         self.unanswered: Mask = self.open & ~(questions.answered & self.free)
         applied = (self.unanswered & analysis.automatic) | questions.changed
         self.automatic: Mask = applied & self.free & ~tracker.ruled
+        self.askable: Mask = self.unanswered & (tracker.furniture <= 0)
         self._held_edits = tracker.held_edits > 0
         self.edited: Mask = (tracker.ruled & (tracker.held == 0)) | self._held_edits
         """Where a rule's edit or a held one stands in place of the engine's."""
@@ -144,7 +150,7 @@ class Findings:
     @cached_property
     def asked(self) -> Mask:
         """The rows that are worth a person's look."""
-        asked: Mask = self.unanswered & (self.risk >= self.analysis.flag_threshold)
+        asked: Mask = self.askable & (self.risk >= self.analysis.flag_threshold)
         return asked
 
     @cached_property

@@ -8,6 +8,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from proofer.document import Document
+from proofer.editions import find_furniture
 from proofer.progress import Progress
 from proofer.project.analysis.checkpoint import Checkpoint
 from proofer.project.analysis.rules import rule_edits
@@ -42,7 +43,7 @@ def due_training(sources: Sources, log: Log) -> Training:
     learned = max((e.id for e in (*log.teaching[:position][-1:], *attached[-1:])), default=0)
     while position < len(log.teaching) and log.teaching[position].id < learned:
         position += 1
-    readings = [event for event in log.of(Kind.READING) if "reader" in event.data]
+    readings = [event for event in log.of(Kind.READING) if event.entries]
     times = [event.time for event in (*attached, *log.of(Kind.MODEL)[-1:], *readings)]
     setup = log.setup.get("language"), bool(log.setup.get("neural"))
     identity = [sources.digest, setup, learned, log.digest(position), times]
@@ -128,7 +129,8 @@ class Trainer:
         events = [event for event in log.teaching if event.id <= training.learned]
         lessons = Ledger(sources, events).lessons()
         words = sources.vocabulary if whole else []
-        readings = list(map(Readings(sources, log).of, range(len(documents)))) if whole else []
+        kept = Readings(sources, log)
+        readings = list(map(kept.of, range(len(documents)))) if whole else []
         return Checkpoint.of(
             engine.analyse(documents, (), lessons, added_words(events), readings),
             documents,
@@ -139,6 +141,7 @@ class Trainer:
             language=self.language(log),
             whole=whole,
             rules=rule_edits(log.attachments("rules"), sources, documents, engine.knows),
+            furniture=find_furniture(sources.documents if whole else documents),
             vocabulary=list(compress(words, engine.knows(words))),
         )
 

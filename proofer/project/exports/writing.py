@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from proofer import formats
 from proofer.document import Line
-from proofer.engine.languages.description import UNKNOWN_LANGUAGE
+from proofer.editions import SUFFIXES, Manuscript, write_edition
+from proofer.engine.languages.description import NO_DICTIONARY, UNKNOWN_LANGUAGE
 from proofer.errors import ProoferError
 from proofer.files import explained
 from proofer.formats.folders import page_stem
@@ -24,6 +26,9 @@ from proofer.wording import counted
 
 KINDS = {
     "text": "the corrected files, each in its own format",
+    "pdf": "a searchable PDF of the scans",
+    "prose": "running text, without page furniture or broken words",
+    "epub": "an e-book",
     "jsonl": "every decision and read passage, as JSON Lines",
     "pairs": "the read passages as .ocr.txt and .gt.txt, for `proofer train`",
     "changes": "a report of the corrections that people made, as CSV",
@@ -83,7 +88,7 @@ def _record(project: Exportable, outputs: Outputs, kind: str) -> None:
     automatic = [
         (source, *mark[:3])
         for at, (source, name) in enumerate(zip(sources.ids, sources.names, strict=True))
-        if kind == "text" and outputs.folder / name not in failed
+        if kind in ("text", *SUFFIXES) and outputs.folder / name not in failed
         for mark in project.current().marks(sources.span(at), flags=False)
         if mark.state is State.AUTOMATIC
     ]
@@ -114,6 +119,17 @@ def _text(project: Exportable, outputs: Outputs, progress: Progress) -> None:
         progress("Writing the files", position / len(sources.names))
         with outputs.attempt(outputs.folder / name):
             formats.write_edited(outputs, document, name, text.edits(position))
+
+
+def _edition(kind: str, project: Exportable, outputs: Outputs, progress: Progress) -> None:
+    text, documents = _corrected(project, outputs), project.sources.documents
+    edits = [text.edits(position) for position in range(len(documents))]
+    title = page_stem(default_folder(project).stem)
+    language = text.findings.checkpoint.language or NO_DICTIONARY
+    furniture = text.furniture() if text.findings.checkpoint.whole else None
+    manuscript = Manuscript(documents, edits, title, language, project.log.images, furniture)
+    with outputs.open(title + SUFFIXES[kind]) as file:
+        outputs.notices += write_edition(kind, manuscript, file, progress)
 
 
 def _pairs(project: Exportable, outputs: Outputs, progress: Progress) -> None:
@@ -153,6 +169,7 @@ def _report(name: str, make: Callable[[Sources, Ledger], bytes]) -> "_Writer":
 _Writer = Callable[[Exportable, Outputs, Progress], object]
 _WRITERS: dict[str, _Writer] = {
     "text": _text,
+    **{kind: partial(_edition, kind) for kind in SUFFIXES},
     "jsonl": _report("truth.jsonl", reports.json_lines),
     "pairs": _pairs,
     "changes": _report("changes.csv", reports.change_report),

@@ -91,7 +91,7 @@ class Queue:
         if decisions % CHECK_EVERY != CHECK_EVERY // 2:
             return None
         findings = self._findings
-        rows = np.flatnonzero(findings.automatic & findings.unanswered & self._eligible)
+        rows = np.flatnonzero(findings.automatic & findings.askable & self._eligible)
         return findings.places.span(Random(decisions).choice(rows)) if rows.size else None
 
     @cached_property

@@ -30,6 +30,7 @@ class Ledger:
         self.read = Layer()
         self.waiting = Layer()  # deferred, or flagged from outside the engine
         self.notes = Layer()
+        self.furniture = Layer()  # lines that people took for page furniture, or for text
         self.counts: Counter[State] = Counter()  # of the rulings and of what is held
         self.read_words = 0
         self.changes: list[tuple[Record, int]] = []
@@ -103,6 +104,8 @@ class Ledger:
                     self._put(self.waiting, record)
                 case Role.UNFLAGGED:
                     self._clear(span, self.waiting, only=Role.FLAGGED)
+                case Role.FURNITURE:
+                    self._put(self.furniture, record)
                 case Role.NOTE:
                     self._note(record)
 

@@ -8,6 +8,8 @@ the same, and the data say which of three things it is:
 - `finished`, with no entry: the scans of these pages have been read to the end.
 """
 
+from collections.abc import Mapping
+
 from proofer import formats
 from proofer.document import Box
 from proofer.engine.findings import Reading
@@ -20,6 +22,8 @@ _KINDS = ("ocr", "scan", "llm")
 
 
 class Readings:
+    """It also gives the documents of `sources` the lines that their scans showed."""
+
     def __init__(self, sources: Sources, log: Log) -> None:
         self._sources, self._log = sources, log
         self._texts: list[dict[str, Event]] = [{} for _ in sources.documents]  # by reader
@@ -28,10 +32,6 @@ class Readings:
         with log.store.distrusted():
             for event in log.of(Kind.READING):
                 self._follow(event)
-
-    def lay_out(self) -> None:
-        """Give the documents the lines that their scans showed."""
-        with self._log.store.distrusted():
             for position in self._layouts:
                 self._lay_out(position)
 
@@ -54,14 +54,17 @@ class Readings:
             data, text = event.data, event.entries[0].text
             confidence = self._log.attachment(event) if confidences else None
             confidence = confidence if confidence and len(confidence) == len(text) else b""
-            readings.append(Reading(**data, text=text, confidence=confidence))
+            size = len(self._sources.documents[position].text)
+            with self._log.store.distrusted():
+                spans = ((int(start), int(end)) for start, end in data.get("unseen", ()))
+                unseen = tuple((start, end) for start, end in spans if 0 <= start <= end <= size)
+            readings.append(Reading(str(data["reader"]), data["kind"], text, confidence, unseen))
         return sorted(readings, key=lambda reading: _KINDS.index(reading.kind))
 
     def keep(self, position: int, reading: Reading) -> None:
         held = self._texts[position].get(reading.reader)
         if not held or held.entries[0].text != reading.text:
-            data = reading._asdict()
-            del data["text"], data["confidence"]
+            data = {"reader": reading.reader, "kind": reading.kind, "unseen": reading.unseen}
             self._append(position, reading.text, data, reading.confidence or None)
 
     def take_up(self, result: Result) -> None:
@@ -90,7 +93,7 @@ class Readings:
     def _scans(self) -> list[str | None]:
         return [self._sources.digest, self._log.setup.get("images")]
 
-    def _append(self, at: int, text: str, data: dict[str, object], blob: bytes | None) -> None:
+    def _append(self, at: int, text: str, data: Mapping[str, object], blob: bytes | None) -> None:
         entry = Entry(at, 0, 0, text, Role.READING)
         self._follow(self._log.append(Kind.READING, [entry], data, attachment=blob))
 

@@ -36,7 +36,7 @@ def _doubts(project: Project, real_words: bool) -> Sequence[Hit]:
     analysis = findings.analysis
     likely = (analysis.real_word == real_words) & (analysis.probability >= LEAST_DOUBT)
     passed = findings.automatic if real_words else findings.shown
-    rows = np.flatnonzero(likely & findings.unanswered & ~passed & ~findings.edited)
+    rows = np.flatnonzero(likely & findings.askable & ~passed & ~findings.edited)
     rows = rows[np.argsort(-analysis.probability[rows], kind="stable")]
     return of_spans(project, findings.places.spans(rows))
 
