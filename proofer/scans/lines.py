@@ -71,14 +71,6 @@ def write_lines(lines: Iterable[VerifiedLine], outputs: Outputs, images: Path | 
     return written
 
 
-def export_lines(
-    lines: Iterable[VerifiedLine], folder: Path, images: Path | None = None
-) -> tuple[list[Path], list[tuple[Path, ProoferError]]]:
-    with Outputs(folder) as outputs:
-        write_lines(lines, outputs, images)
-    return [folder / name for name in outputs.written[::-1]], outputs.failures
-
-
 def _image_of(scans: Scans, document: Document, line: Line) -> Image.Image:
     number = coordinates.page_of(document, line.start)
     page = scans.page(document, number)

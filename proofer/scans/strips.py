@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -87,24 +88,25 @@ def follow(page: Image.Image, box: Box, side_margin: float = SIDE_MARGIN) -> Cou
 
     edges = np.linspace(0, width, np.clip(width * 2 // (3 * height), 1, _MOST_SLICES) + 1)
     profiles = np.add.reduceat(_ink(grey), edges[:-1].astype(int), axis=1).T
-    profiles = np.pad(profiles, ((0, 0), (1, 1)))
     places = (edges[:-1] + edges[1:]) / (2 * width) - 0.5
+    windows = sliding_window_view(np.pad(profiles, ((0, 0), (height, height))), height, axis=1)
 
-    def stacked(shifts: Numbers) -> Numbers:
-        rows = np.arange(1, height + 1) + np.rint(shifts).astype(int)[:, None]
-        return np.take_along_axis(profiles, rows.clip(0, height + 1), axis=1)
+    def shifted(shifts: Numbers) -> Numbers:
+        """The profiles, each moved by its shift. A table of shifts gives one set for each row."""
+        starts = np.rint(height + shifts).astype(int).clip(0, 2 * height)
+        moved: Numbers = windows[np.arange(len(places)), starts]
+        return moved
 
     steepest = int(min(0.8 * height, _STEEPEST * width)) if len(places) > 2 else 0
-    falls = sorted(range(-steepest, steepest + 1, 1 + height // 60), key=abs)
-    fall = max(falls, key=lambda fall: float((stacked(fall * places).sum(0) ** 2).sum()))
+    falls = _around_zero(steepest, 1 + height // 60)
+    fall = falls[(shifted(np.outer(falls, places)).sum(1) ** 2).sum(1).argmax()]
     curve = np.array([0.0, fall, 0.0])
     if len(places) > 4:  # a page bends towards its binding
-        usual = stacked(fall * places).sum(0)
-        steps = np.array(sorted(range(-(height // 6), height // 6 + 1), key=abs))
-        best = steps[np.argmax([stacked(fall * places + step) @ usual for step in steps], 0)]
+        steps, usual = _around_zero(height // 6, 1 + height // 60), shifted(fall * places).sum(0)
+        best = steps[(shifted(np.add.outer(steps, fall * places)) @ usual).argmax(0)]
         curve += np.polyfit(places, best, 2, w=np.sqrt(profiles.sum(1)) + 1)
 
-    first, last = _small_letters(stacked(np.polyval(curve, places)).sum(0))
+    first, last = _small_letters(shifted(np.polyval(curve, places)).sum(0))
     size = last - first
     if size > 0.2 * (height - abs(fall)):
         first, last = max(0, round(first - _ABOVE * size)), min(height, round(last + _BELOW * size))
@@ -112,6 +114,11 @@ def follow(page: Image.Image, box: Box, side_margin: float = SIDE_MARGIN) -> Cou
         first, last = 0, height
     shifts = np.rint(np.polyval(curve, np.linspace(-0.5, 0.5, width))).astype(np.intp)
     return Course(left, top + first + shifts, last - first)
+
+
+def _around_zero(reach: int, step: int) -> Numbers:
+    """The smallest first, so that it wins a tie."""
+    return np.array([0.0, *(sign * n for n in range(step, reach + 1, step) for sign in (-1, 1))])
 
 
 def _ink(grey: NDArray[np.uint8]) -> Numbers:
