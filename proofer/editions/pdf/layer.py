@@ -60,7 +60,7 @@ def placement(page: PageObject) -> Placement:
 
 class TextLayer:
     def __init__(self) -> None:
-        self._codes: dict[str, str] = {}
+        self._codes = {" ": "0001"}
         self._font: Any = None
 
     def operators(
@@ -94,22 +94,19 @@ class TextLayer:
             line = sorted(line, key=lambda word: word.box.left)
         for word, following in zip(line, [*line[1:], None], strict=True):
             left, right = word.box.left * page.width, word.box.right * page.width
-            gap = following.box.left * page.width - right if following else 0
-            if following and gap < size / 5:  # or readers would run the two together
-                right, gap = max((left + right) / 2, right + gap - size / 5), size / 5
+            if following and following.box.left > word.box.left:  # or readers run the two together
+                right = max((left + right) / 2, min(right, following.box.left * page.width - size / 5))
             foot = (word.box.top + word.box.bottom + height) / 2 if is_skewed else bottom
             baseline = (1 - foot) * page.height + _DESCENT * size
             yield f"1 0 0 1 {left:.2f} {baseline:.2f} Tm"
-            yield self._shown(_as_seen(word.text), right - left, size)
-            if following:
-                yield self._shown(" ", gap, size)
+            stretch = max(1, 100 * (right - left) / (len(word.text) * _ADVANCE * size))
+            yield f"{stretch:.2f} Tz <{self._coded(_as_seen(word.text) + ' ' * bool(following))}> Tj"
 
-    def _shown(self, text: str, width: float, size: float) -> str:
-        stretch = max(1, 100 * width / (len(text) * _ADVANCE * size))
+    def _coded(self, text: str) -> str:
         for char in text:
             if char not in self._codes:
                 self._codes[char] = f"{min(len(self._codes) + 1, _MOST_CODES):04X}"
-        return f"{stretch:.2f} Tz <{''.join(map(self._codes.__getitem__, text))}> Tj"
+        return "".join(map(self._codes.__getitem__, text))
 
     def font(self, writer: PdfWriter) -> Any:
         """A reference to the font, which `finish` fills in."""
@@ -146,6 +143,7 @@ class TextLayer:
             "/CIDSystemInfo": {"/Registry": "Adobe", "/Ordering": "Identity", "/Supplement": 0},
             "/FontDescriptor": add(writer, descriptor),
             "/DW": width,
+            "/W": [1, [width // 4]],  # a space fits any gap
             "/CIDToGIDMap": add(writer, stream(b"\0\1" * (len(pairs) + 1))),
         }
         font = {
