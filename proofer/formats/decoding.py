@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from proofer.document import Document
@@ -103,6 +104,8 @@ def _stated(data: bytes) -> str | None:
 
 def _is_utf8(data: bytes) -> bool:
     """Legacy text hardly ever forms UTF-8 sequences, so a few bad bytes among them are damage."""
+    with suppress(UnicodeError):
+        return bool(data.decode())
     text = data.decode("utf-8", "ignore")
     good_bytes = len(text.encode())
     return good_bytes - len(text) > 2 * (len(data) - good_bytes)

@@ -95,7 +95,9 @@ class TextLayer:
         for word, following in zip(line, [*line[1:], None], strict=True):
             left, right = word.box.left * page.width, word.box.right * page.width
             if following and following.box.left > word.box.left:  # or readers run the two together
-                right = max((left + right) / 2, min(right, following.box.left * page.width - size / 5))
+                right = max(
+                    (left + right) / 2, min(right, following.box.left * page.width - size / 5)
+                )
             foot = (word.box.top + word.box.bottom + height) / 2 if is_skewed else bottom
             baseline = (1 - foot) * page.height + _DESCENT * size
             yield f"1 0 0 1 {left:.2f} {baseline:.2f} Tm"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -20,14 +21,12 @@ _LETTER_SPACING = 30  # a run's `spacing` from which it counts as spaced type
 
 # Letters as FineReader writes them when it gives no variants. Reading takes them straight from
 # the content, since an element for each would be nine tenths of the work.
-_LETTER = (
-    r'charParams l="\d{1,8}+" t="\d{1,8}+" r="\d{1,8}+" b="\d{1,8}+"[^>]*+>[^<]*+</charParams>'
-)
-_LETTERS = rf"<{_LETTER}(?:\s*+<{_LETTER})*+"
+_LETTERS = r"<charParams [^<]*+</c[^<]*+(?:<c[^<]*+</c[^<]*+)*+"
 _FIELDS = re.compile(
     r'<charParams l="(\d++)" t="(\d++)" r="(\d++)" b="(\d++)"'
     r'(?:[^>]*charConfidence="(\d\d?|100)"|[^>]*suspicious="([1t]))?[^>]*+>([^<]*+)'
 )
+_SAMPLE = 2**16
 _UNKNOWN = 2.0  # a confidence above all others
 
 
@@ -43,12 +42,17 @@ class Glyph:
     rivals: Element | None = None  # the wordRecVariants before it, which `start:end` includes
 
 
+class _UnusualError(Exception):
+    """A line has more than `_quick_row` reads."""
+
+
 def read(document: Document) -> Document:
     content = document.text
-    if "Variant" not in content:
+    with suppress(_UnusualError):
+        if "RecVariant" in content[:_SAMPLE]:  # spare the parsing
+            raise _UnusualError
         root = parse(content, blanks=False, ignored=_LETTERS)
-        if not any(run.children for run in root.iter("formatting")):
-            return layout.assemble(document, _sheets(content, root, _quick_row))
+        return layout.assemble(document, _sheets(content, root, _quick_row))
     return layout.assemble(document, _sheets(content, parse(content), _row))
 
 
@@ -73,14 +77,19 @@ def _quick_row(content: str, line: Element) -> Row:
     for run in line.findall("formatting"):
         letters += _FIELDS.findall(content, run.inner_start, run.inner_end)
         fonts += [_font(run)] * (len(letters) - len(fonts))
+        if run.children:
+            raise _UnusualError
+    if len(letters) != content.count("<c", line.start, line.end):
+        raise _UnusualError
     if not letters:
         return Row([])
     *edges, scores, doubts, texts = zip(*letters, strict=True)
     if set(map(len, texts)) != {1}:  # entities and ligatures: one entry for each character
-        wholes = [_trimmed(unescape(text)) or " " for text in texts]
-        owners = [n for n, text in enumerate(wholes) for _ in text]
-        *edges, scores, doubts, _ = zip(*[letters[n] for n in owners], strict=True)
-        texts, fonts = tuple(wholes), [fonts[n] for n in owners]
+        wholes = [text if len(text) == 1 else _trimmed(unescape(text)) or " " for text in texts]
+        if len(texts := tuple("".join(wholes))) > len(wholes):
+            owners = [n for n, text in enumerate(wholes) for _ in text]
+            *edges, scores, doubts, _ = zip(*[letters[n] for n in owners], strict=True)
+            fonts = [fonts[n] for n in owners]
     left, top, right, bottom = (list(map(float, edge)) for edge in edges)
     confidences = [
         int(score) / 100 if score else 0.0 if doubt else _UNKNOWN

@@ -19,13 +19,12 @@ PROPERTY = re.compile(r"""[;,\s]{0,9}(\w+) *((?:"[^"]*"|[^;,]|,(?! *(?:x_\w+|ima
 
 # Tesseract's boxed letters and lists of choices are nine tenths of such a file. The tree leaves
 # them out, and they are read straight from the content.
-_SPAN = "span class='ocrx_cinfo' "
 _ONE_DETAIL = (
-    rf"{_SPAN}(?:id='lstm_choices[^>]*+>(?:[^<]*+<{_SPAN}[^>]*+>[^<]*+</span>)*+[^<]*+"
-    r"|title='x_bboxes [^>]*+>[^<]*+)</span>"
+    r"span class='ocrx_cinfo' (?:id='lstm_choices[^<]*+(?:<s[^<]*+</[^<]*+)*+"
+    r"|title='x_bboxes [^<]*+)</span>"
 )
 TESSERACT_DETAILS = rf"<{_ONE_DETAIL}(?:\s*+<{_ONE_DETAIL})*+"
-_BOXED_LETTER = re.compile(r"title='x_bboxes [^>]*+>([^<]*+)")
+_BOXED_LETTER = re.compile(r"x_bboxes [^>]*+>([^<]*+)")
 _NEXT_POSITION = re.compile(r"""id=["'](?:lstm_choices|symbol)""")
 _CHOICE = re.compile(r"""x_confs (?!0["'])([\d.]++(?:e-\d+)?)["'][^>]*+>([^<]++)""")
 _USUAL_TITLE = re.compile(r"bbox (\d{1,8}) (\d{1,8}) (\d{1,8}) (\d{1,8}); x_wconf (\d\d?|100)")
@@ -77,8 +76,8 @@ def word_cell(content: str, element: Element, styled: bool) -> Cell:
     nodes = list(spelling(element.children)) if element.elements else element.texts()
     inside = content[element.inner_start : element.inner_end]
     text = "".join([node.value for node in nodes])
-    if "x_bboxes" in inside and (letters := _BOXED_LETTER.findall(inside)):
-        text = unescape("".join(letters))
+    if not text.strip():
+        text = unescape("".join(_BOXED_LETTER.findall(inside)))
     if usual := _USUAL_TITLE.fullmatch(element.get("title")):
         *edges, score = map(float, usual.groups())
         box, confidence, font = Box(*edges), score / 100, ""

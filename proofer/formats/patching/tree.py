@@ -17,6 +17,7 @@ from proofer.formats.decoding import BOM
 from proofer.formats.markup.html import ELEMENTS
 
 MAX_DEPTH = 256
+_PROLOGUE = 2**16  # characters within which an HTML file's entities are looked for
 
 ATTRIBUTE = re.compile(r"""\s*+([^\s=/>]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]++))?""")
 REFERENCE = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|\w{1,32});")
@@ -129,8 +130,8 @@ def parse(content: str, blanks: bool = True, ignored: str | None = None) -> Elem
 
 def parse_html(content: str, ignored: str | None = None) -> Element:
     """An element that holds the whole of an HTML file, which need not be well-formed."""
-    if declaration := re.search(r"<!ENTITY\s", content):
-        raise _custom_entity(line_at(content, declaration.start()))
+    if (declaration := content.find("<!ENTITY", 0, _PROLOGUE)) >= 0:
+        raise _custom_entity(line_at(content, declaration))
     return _build(content, _tokens(ignored), lenient=True, blanks=True)
 
 
