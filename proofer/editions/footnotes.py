@@ -8,6 +8,7 @@ from proofer.editions.setting import SetLine
 
 _MARK = re.compile(r"([*†‡]{1,3}|[¹²³⁰-⁹]{1,3})\)?|[(\[]?(\d{1,3}|[a-z](?=\)))[)\].]?(?= ?[^\W\d])")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MOST_LINES = 40  # of notes on a page
 _SMALL = 0.9  # the size of a note's type, at most
 
 
@@ -17,7 +18,7 @@ def split_notes(
     """The page's text and its notes. `unfinished` says that the last page's notes run on."""
     lines = [line for block in blocks for line in block]
     starts = {block[0] for block in blocks}
-    for n in range(max(1, len(lines) // 5), len(lines)):
+    for n in range(max(1, len(lines) // 5, len(lines) - _MOST_LINES), len(lines)):
         if _begins_notes(lines, n, lines[n] in starts, unfinished):
             for line in lines[n:]:
                 line.role = "note"
@@ -30,17 +31,18 @@ def _begins_notes(lines: list[SetLine], n: int, opens_block: bool, unfinished: b
     line, mark = lines[n], _MARK.match(lines[n].text)
     if line.role == "table" or not (mark or (opens_block and unfinished)):
         return False
-    sizes = [[each.size for each in part if each.size != 1] for part in (lines[:n], lines[n:])]
+    above = lines[max(0, n - 2 * _MOST_LINES) : n]
+    sizes = [[each.size for each in part if each.size != 1] for part in (above, lines[n:])]
     is_small = all(sizes) and median(sizes[1]) < _SMALL * median(sizes[0])
     if not mark:
         return is_small and begins_small(line.text)
     if not any(map(str.isalpha, line.text)) or line.line.stretches[:1] == [(0, 1, "markup")]:
         return False
-    is_symbol, is_called = bool(mark[1]), _is_called(mark[1] or mark[2], lines[:n])
+    is_symbol, is_called = bool(mark[1]), _is_called(mark[1] or mark[2], above)
     if not opens_block:
         return is_small + is_symbol + is_called > 1
-    above = lines[n - 1]
-    interrupts = above.role == "prose" and not (above.is_short or ends_sentence(above.text))
+    last = above[-1]
+    interrupts = last.role == "prose" and not (last.is_short or ends_sentence(last.text))
     return is_small or is_called or interrupts or (is_symbol and n > len(lines) / 2)
 
 

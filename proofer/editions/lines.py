@@ -14,7 +14,7 @@ from proofer.progress import Progress
 
 STYLES = ("italic", "bold", "small-caps", "spaced")
 
-_LINE = re.compile(r"([^\S\n\f]*)(\S[^\n\f]*(?<!\s))")
+_LINE = re.compile(r"(?<![^\n\f])([^\S\n\f]*+)(\S[^\n\f]*(?<!\s))")
 _CONTROL = re.compile(r"[\v\x1c-\x1e\x85\u2028\u2029]")
 _WIDE_GAP = 3  # times the height of the line, between the columns of a table
 _START = attrgetter("start")

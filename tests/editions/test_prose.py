@@ -9,7 +9,9 @@ import pytest
 
 from proofer import formats
 from proofer.document import Edit, apply_edits
-from proofer.editions import find_furniture
+from proofer.editions import Manuscript, find_furniture
+from proofer.editions.paragraphs import paragraphs
+from proofer.progress import unwatched
 
 STORY = [
     "The ferry left the harbour at six in the morning, when the tide was still low and the lamps "
@@ -155,6 +157,13 @@ def test_verse_and_tables_keep_their_lines(pages, prose, block):
 def test_a_footnote_or_caption_does_not_cut_a_sentence(pages, prose, aside):
     book = pages(f"{BODIES[0]}\n\n{aside}\n", *BODIES[1:])
     assert prose(book) == "\n\n".join([STORY[0], aside, *STORY[1:]]) + "\n"
+
+
+def test_a_long_text_does_not_become_notes_from_its_first_asterisk(pages):
+    text = "\n".join([*LINES * 4, "", "* A note.", "", *LINES * 3])
+    assert [p.role for p in paragraphs(Manuscript(pages(text), [[]], ""), unwatched)].count(
+        "note"
+    ) == 0
 
 
 def letters(text):

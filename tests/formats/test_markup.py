@@ -104,6 +104,10 @@ def test_any_mixture_gives_ordered_spans_within_the_text():
         assert all(left < right for left, right in pairwise(edges)), seed
 
 
+def test_templates_that_never_close_hide_nothing_and_are_not_parsed():
+    assert shown(read("{{nop}}\n\n" + "{{a|" * 50_000)).count("⟦") == 1
+
+
 def test_a_web_page_keeps_its_encoding():
     page = "<html><meta charset='cp1252'><p>Tbe café</p></html>"
     document = formats.read(Path("page.html"), page.encode("cp1252"))

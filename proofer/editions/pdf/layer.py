@@ -102,7 +102,8 @@ class TextLayer:
             baseline = (1 - foot) * page.height + _DESCENT * size
             yield f"1 0 0 1 {left:.2f} {baseline:.2f} Tm"
             stretch = max(1, 100 * (right - left) / (len(word.text) * _ADVANCE * size))
-            yield f"{stretch:.2f} Tz <{self._coded(_as_seen(word.text) + ' ' * bool(following))}> Tj"
+            text = _as_seen(word.text) + " " * bool(following)
+            yield f"{stretch:.2f} Tz <{self._coded(text)}> Tj"
 
     def _coded(self, text: str) -> str:
         for char in text:

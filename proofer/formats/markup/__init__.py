@@ -6,11 +6,11 @@ or once the suffix or such a construct has shown which notation the file is in.
 """
 
 import re
+from importlib import import_module
 
-from proofer.formats.markup import html, latex, markdown, proofreaders, subtitles, wikitext
 from proofer.formats.markup.spans import Span, merged, whole_word
 
-_NOTATIONS = (html, latex, markdown, proofreaders, subtitles, wikitext)
+_NOTATIONS = ("html", "latex", "markdown", "proofreaders", "subtitles", "wikitext")
 # Markup with any of this in it stands between two words, and not inside one.
 _PARTS_WORDS = re.compile(
     r"[\n|~]|--|\\[\\nh]|^&$|&(?:nbsp|[mn]dash|hellip|amp|[a-z]+sp|#160|#821[12]);"
@@ -22,7 +22,8 @@ _PARTS_WORDS = re.compile(
 def find_markup(text: str, suffix: str = "") -> tuple[Span, ...]:
     """The spans, in order and apart. A word with markup inside it is taken whole, since its
     parts are no words: `<b>T</b>he`."""
-    spans = merged(span for notation in _NOTATIONS for span in notation.find(text, suffix))
+    notations = (import_module(f"{__name__}.{name}") for name in _NOTATIONS)
+    spans = merged(span for notation in notations for span in notation.find(text, suffix))
     return tuple(merged(whole_word(text, *s) if _is_in_word(text, *s) else s for s in spans))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from proofer.formats.markup.spans import Span, all_but, matches, whole_word
@@ -19,7 +20,7 @@ _WORDS = re.compile(r"(?<![\\{\w])[^\W\d_]{4,} [^\W\d_]{3,}")
 _BRACKETS = re.compile(r"\\(?:\((?:(?!\\\().){1,1000}?\\\)|\[(?:(?!\\\[).){1,3000}?\\\])", re.S)
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _COMMAND = re.compile(
-    r"\\(?:begin\{([a-zA-Z*]+)\}(?:(?!\\begin\{\1\}).)*?\\end\{\1\}"
+    r"\\(?:begin\{([a-zA-Z*]+)\}(?:(?!\\begin\{\1\}).){0,20000}?\\end\{\1\}"
     rf"|[A-Za-z]{{2,}}+\*?(?:\[[^\[\]\n]*+\])?(?:{_GROUP})++"
     r"""|["'`^~=.cvuH]\{\\?[A-Za-z]\}"""
     r"|(?:alpha|beta|[gG]amma|[dD]elta|epsilon|theta|lambda|mu|pi|[sS]igma|phi|[oO]mega|times|cdot"
@@ -59,12 +60,21 @@ def _markup(text: str, start: int, end: int) -> Iterator[Span]:
 
     letters: list[Span] = []
     try:
-        nodes = LatexWalker(text[start:end], tolerant_parsing=True).get_latex_nodes()[0]
+        nodes = LatexWalker(text[start:end], _commands(), tolerant_parsing=True).get_latex_nodes()[
+            0
+        ]
         prose = [(start + low, start + high) for low, high in _prose(nodes, letters)]
     except (LatexWalkerError, RecursionError):
         prose = []
     yield from all_but(prose, text, start, end)
     yield from (whole_word(text, start + low, start + high) for low, high in letters)
+
+
+@cache
+def _commands() -> Any:
+    from pylatexenc.latexwalker import get_default_latex_context_db
+
+    return get_default_latex_context_db()
 
 
 def _prose(nodes: Sequence[Any], letters: list[Span]) -> Iterator[Span]:

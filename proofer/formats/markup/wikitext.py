@@ -29,6 +29,10 @@ _STYLING = re.compile(
 # These hold a misprint that is kept on purpose, half a word, or another language.
 _VERBATIM = re.compile(r"sic|corr|hw[se]|hyphenated word \w+|lang.*|greek|polytonic|hebrew|#.*")
 _SEVERAL_WORDS = re.compile(r"[^\W\d_]{2}[,.;]? [^\W\d_]{2}")
+_PARAGRAPH_END = re.compile(r"\n\n+|\Z")
+_PAIRS = (r"\{[{|]", r"[}|]\}"), (r"\[\[", r"\]\]"), (r"<(?!br)\w", r"</|/>")
+_MOST_UNCLOSED = 50
+_LONGEST_TEMPLATE = 20_000
 _SWITCH = re.compile(r"__[A-Z]+__")
 
 
@@ -38,9 +42,27 @@ def find(text: str, suffix: str) -> Iterator[Span]:
     import mwparserfromhell
 
     letters: list[Span] = []
-    yield from all_but(_prose(mwparserfromhell.parse(text), 0, letters), text, 0, len(text))
+    for start, end in _passages(text):
+        if _unclosed(text[start:end]) > _MOST_UNCLOSED:  # no template, and slow to find that out
+            continue
+        code = mwparserfromhell.parse(text[start:end])
+        yield from all_but(_prose(code, start, letters), text, start, end)
     yield from (whole_word(text, *span) for span in letters)
     yield from matches(_SWITCH, text)
+
+
+def _unclosed(text: str) -> int:
+    return sum(max(0, len(re.findall(a, text)) - len(re.findall(b, text))) for a, b in _PAIRS)
+
+
+def _passages(text: str) -> Iterator[Span]:
+    """Runs of whole paragraphs and templates. The parser looks to the end of what it is given
+    for the close of everything that opens, which in a whole book would take hours."""
+    start = 0
+    for gap in _PARAGRAPH_END.finditer(text):
+        part = text[start : gap.end()]
+        if part.count("{") <= part.count("}") or len(part) > _LONGEST_TEMPLATE or not gap[0]:
+            yield start, (start := gap.end())
 
 
 def _prose(code: "Wikicode", start: int, letters: list[Span]) -> Iterator[Span]:

@@ -21,7 +21,7 @@ _LETTER_SPACING = 30  # a run's `spacing` from which it counts as spaced type
 
 # Letters as FineReader writes them when it gives no variants. Reading takes them straight from
 # the content, since an element for each would be nine tenths of the work.
-_LETTERS = r"<charParams [^<]*+</c[^<]*+(?:<c[^<]*+</c[^<]*+)*+"
+_LETTERS = r"<charParams [^<]*+</c[^>]*+>(?:\s*+<c[^<]*+</c[^>]*+>)*+"
 _FIELDS = re.compile(
     r'<charParams l="(\d++)" t="(\d++)" r="(\d++)" b="(\d++)"'
     r'(?:[^>]*charConfidence="(\d\d?|100)"|[^>]*suspicious="([1t]))?[^>]*+>([^<]*+)'
