@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from proofer import demo, open_project
 from proofer.cli import COMMANDS
 from tests.engine.passages import ENGLISH, ENGLISH_NOISE, misread
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("dictionaries/*.md")])
 
 # These open a screen or a server, which the screens' own tests drive, or use the network.
 INTERACTIVE = re.compile(
@@ -31,7 +32,7 @@ def runnable(page):
 
 
 @pytest.fixture
-def desk(tmp_path):
+def folder(tmp_path):
     """The files that the examples speak of."""
     ocr = misread(ENGLISH, ENGLISH_NOISE)
     files = {
@@ -51,17 +52,19 @@ def desk(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for a POSIX shell")
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)], ids=lambda p: p.name)
-def test_examples_run(page, desk):
+def test_examples_run(page, folder):
+    if "--as pdf" in "".join(runnable(page)):
+        (folder / "book" / "page.txt").unlink()
+        for path in demo.FOLDER.glob("page-1.*"):
+            shutil.copy(path, folder / "book")
     if "book.proofer" in "".join(runnable(page)):
-        from proofer import open_project
-
-        with open_project([desk / "book"], language="en") as project:
+        with open_project([folder / "book"], language="en", scans=False) as project:
             project.mark_read(project.pages()[0])
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for command in runnable(page):
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command],
-            cwd=desk,
+            cwd=folder,
             env=os.environ | {"PATH": path},
             capture_output=True,
             text=True,
@@ -70,15 +73,30 @@ def test_examples_run(page, desk):
         assert done.returncode == 0, f"{command}\n{done.stderr}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links(page):
+    """Each file of the project that `page` links to, with the heading in it."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    return [((page.parent / (name or page.name)).resolve(), anchor) for name, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    broken = [
+        f"{path.name}#{anchor}"
+        for path, anchor in links(page)
+        if not path.exists() or (anchor and anchor not in anchors(path))
+    ]
+    assert broken == []
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+def test_every_page_is_linked_to():
+    linked = {path for page in PAGES for path, _ in links(page) if path != page.resolve()}
+    assert [page.name for page in PAGES if page.resolve() not in linked] == ["README.md"]
 
 
 def test_every_command_is_documented():
