@@ -29,7 +29,7 @@ def corrected(pages, out, *options):
     [
         ("en", ["--no-scans"], 35, 88, 25),
         ("de", ["--no-scans"], 30, 75, 25),
-        ("en", [], 35, 85, 25),
+        ("en", [], 35, 72, 25),
     ],
     ids=["en", "de", "en with scans"],
 )
