@@ -88,7 +88,7 @@ def open_project(
     with ExitStack() as opened:
         worker = opened.enter_context(closing(Worker(local=bool(engine)))) if background else None
         if worker and is_new:
-            worker.prepare()  # while the files are read
+            worker.prepare("proofer.engine.engine")  # while the files are read
 
         # Whatever can be refused is read before a new store is made, so that none is left behind.
         author, setup = _author(author), _setup(path, language, images, neural, file_group)

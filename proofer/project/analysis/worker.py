@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 from queue import SimpleQueue
 from typing import Any
@@ -31,11 +32,12 @@ class Worker:
         self._results = SimpleQueue[Any]()
         self._prepared = local
 
-    def prepare(self) -> None:
-        """Have the process load the engine, and yield to the screen."""
+    def prepare(self, *modules: str) -> None:
+        """Start the process, which yields to the screen and loads what it will need."""
         if self._process and not self._prepared:
             self._prepared = True
-            threading.Thread(target=self._run, args=[_prepare, SimpleQueue()], daemon=True).start()
+            task = partial(_prepare, modules)
+            threading.Thread(target=self._run, args=[task, SimpleQueue()], daemon=True).start()
 
     def start(self, task: Callable[[Tell], None], stage: str) -> None:
         self.prepare()
@@ -73,7 +75,8 @@ class Worker:
             results.put(ProoferError(logged(error)))
 
 
-def _prepare(tell: Tell) -> None:
+def _prepare(modules: tuple[str, ...], tell: Tell) -> None:
     if hasattr(os, "nice"):
         os.nice(5)
-    import_module("proofer.engine.engine")
+    for module in modules:
+        import_module(module)
