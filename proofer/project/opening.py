@@ -107,7 +107,8 @@ def open_project(
             seconds = [importing.read_seconds(files, at, encoding) for at in _listed(second or ())]
 
         database = database or opened.enter_context(closing(Store(path)))
-        admitted = importing.admit(database, files, [*seconds, []][0], reread) if files else {}
+        first = seconds[0] if seconds else []
+        admitted = importing.admit(database, files, first, reread, bool(encoding)) if files else {}
         sources = Sources(database, admitted)
         log = Log(database, sources, author)
         _remember(log, setup, trained, precision)

@@ -47,6 +47,17 @@ def test_a_page_added_later_takes_its_place_in_the_order(book):
         assert project.undo().spans[0].document == 2
 
 
+def test_an_unchanged_file_keeps_its_text_however_it_would_be_read_now(book):
+    (book / "2.txt").write_bytes("Тук е къщата".encode("koi8-r"))
+    with open_project(book, language="en", encoding="cp1251") as project:
+        stored = project.documents[1].text
+    (book / "3.txt").write_text("A new page.")
+    with open_project(book) as project:
+        assert (len(project.names), project.documents[1].text) == (3, stored)
+    with pytest.raises(ProoferError, match="--reread"):
+        open_project(book, encoding="koi8-r")
+
+
 def test_an_export_into_the_books_folder_adds_no_pages(book):
     with open_project(book, language="en") as project:
         project.export(book / "out")

@@ -124,12 +124,20 @@ def _text(project: Exportable, outputs: Outputs, progress: Progress) -> None:
 def _edition(kind: str, project: Exportable, outputs: Outputs, progress: Progress) -> None:
     text, documents = _corrected(project, outputs), project.sources.documents
     edits = [text.edits(position) for position in range(len(documents))]
-    title = page_stem(default_folder(project).stem)
+    title = _title(project.sources)
     language = text.findings.checkpoint.language or NO_DICTIONARY
     furniture = text.furniture() if text.findings.checkpoint.whole else None
     manuscript = Manuscript(documents, edits, title, language, project.log.images, furniture)
     with outputs.open(title + SUFFIXES[kind]) as file:
         outputs.notices += write_edition(kind, manuscript, file, progress)
+
+
+def _title(sources: Sources) -> str:
+    """The name of the book's one file, or of the folder that its names start from."""
+    name, path = Path(sources.names[0]), sources.documents[0].path.absolute()
+    if len(sources.names) == 1:
+        return page_stem(name.name)
+    return Path(*path.parts[: -len(name.parts)]).name.removesuffix(".ocr") or "book"
 
 
 def _pairs(project: Exportable, outputs: Outputs, progress: Progress) -> None:

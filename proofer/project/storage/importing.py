@@ -36,9 +36,13 @@ def file_group(store: Store) -> str | None:
 
 
 def admit(
-    store: Store, book: formats.Book, seconds: Sequence[str | None], reread: bool
+    store: Store, book: formats.Book, seconds: Sequence[str | None], reread: bool, recoded: bool
 ) -> dict[int, Document]:
-    """Import the pages of `book`, all or none. Returns them by their source id."""
+    """Import the pages of `book`, all or none. Returns those in use by their source id.
+
+    A file that has not changed keeps its stored text, though a later proofer may parse it
+    otherwise, unless it is `reread` or was `recoded` with an encoding that the user gave.
+    """
     sources = _sources(store)
     matches = _match(store, sources, book)
     order: list[int] = [source["id"] for source in sources]
@@ -56,13 +60,14 @@ def admit(
                 source = _add(store, document, _free_name(name, document, taken))
                 newcomers.append(source)
             else:
-                source = _update(store, known, document, reread)
+                source = _update(store, known, document, reread, recoded)
                 place = order.index(known["id"])
                 order[place : place + 1] = [*newcomers, source]
                 newcomers.clear()
             if second:
                 store.rows("UPDATE sources SET second = ? WHERE id = ?", second, source)
-            admitted[source] = document
+            if known is None or _text(store, source) == document.text:
+                admitted[source] = document
         store.rows("UPDATE sources SET position = NULL")
         positions = enumerate([*order, *newcomers])
         store.execute_many("UPDATE sources SET position = ? WHERE id = ?", positions)
@@ -86,8 +91,8 @@ def _sources(store: Store) -> list[Source]:
         ]
 
 
-def _text(store: Store, source: Source) -> str:
-    return str(store.rows("SELECT text FROM sources WHERE id = ?", source["id"])[0][0])
+def _text(store: Store, source: int) -> str:
+    return str(store.rows("SELECT text FROM sources WHERE id = ?", source)[0][0])
 
 
 def _recorded(store: Store, kind: str, name: str) -> list[str]:
@@ -118,7 +123,7 @@ def _match(store: Store, sources: list[Source], book: formats.Book) -> list[Sour
     for at, source in unclaimed("name", book.names).items():
         folders[paths[at].parent][at] = source
     for found in folders.values():
-        if are_alike((_text(store, found[at]), book.documents[at].text) for at in found):
+        if are_alike((_text(store, found[at]["id"]), book.documents[at].text) for at in found):
             for at, source in found.items():
                 matches[at] = source
     # A twin of a page that is still in its place is another page.
@@ -128,9 +133,10 @@ def _match(store: Store, sources: list[Source], book: formats.Book) -> list[Sour
     return matches
 
 
-def _update(store: Store, known: Source, document: Document, reread: bool) -> int:
-    text = _text(store, known)
-    if (known["sha256"], text) == (_digest(document.source), document.text):
+def _update(store: Store, known: Source, document: Document, reread: bool, recoded: bool) -> int:
+    text = _text(store, known["id"])
+    is_same_text = text == document.text or not (reread or recoded)
+    if known["sha256"] == _digest(document.source) and is_same_text:
         path = storable(store.relative(document.path))
         store.rows("UPDATE sources SET path = ? WHERE id = ?", path, known["id"])
         if reread:

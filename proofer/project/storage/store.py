@@ -64,7 +64,7 @@ class Store:
         self._closed = False
         with ExitStack() as opened, self._explained():
             if path.exists() and not is_store(path):
-                raise ProoferError(f"{path} is not a proofer store. Name another with --store.")
+                raise ProoferError(f"{path} is not a proofer store. Name another.")
             if not read_only:
                 opened.enter_context(self._lock())
                 if not path.exists():

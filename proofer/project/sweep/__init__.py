@@ -84,7 +84,8 @@ def _text_of(project: Project, documents: list[Offsets], origins: list[int]) -> 
         for start, end in [documents[at].to_corrected(*page)]
     ]
     rules = (rule for each in describe_all(project.language) for rule in each.spellings)
-    known = set(project.current().findings.checkpoint.vocabulary)
+    vocabulary = project.current().findings.checkpoint.vocabulary
+    known = {part for word in vocabulary for part in (word, *word.split("-"))}
     return Text("\n\n".join(texts), pages, [rule for rule in rules if rule.at == "anywhere"], known)
 
 
