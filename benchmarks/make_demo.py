@@ -11,6 +11,7 @@ FLAWS = (
     Flaw("e", 0.07, (0.14, -0.31, 0.48, -0.17), 255),  # no crossbar: reads as c
     Flaw("h", 0.14, (0.10, -0.05, 0.50, 0.0), 0),  # feet joined: reads as b
     Flaw("m", 0.30, (0.29, -0.50, 0.37, -0.30), 255),  # first arch broken: reads as in or rn
+    Flaw("5", 1.0, (0.06, -0.34, 0.10, -0.24), 0),  # a clot: only the scan can tell the year
 )
 PARAGRAPHS_A_PAGE = 3
 

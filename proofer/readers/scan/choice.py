@@ -16,7 +16,7 @@ SAMPLE_PAGES, SAMPLE_LINES = 3, 18
 _POORLY_READ, WELL_READ = 0.7, 0.93  # shares of the letters that are in known words
 _SHORTEST_WORD = 4  # misreadings are often shorter words by chance
 _OLD_TYPE_HANDICAP = 0.97  # those models are slower, and worse at punctuation
-_HEAD_START = 1.02  # PP-OCR's, which is the best at it
+_HEAD_START = 1.06  # for PP-OCR: it is the best at punctuation, and the OCR is often Tesseract's
 _FAR_BEHIND = 0.35  # of the best score: such a reader is no use as a second
 
 _Item = TypeVar("_Item")
