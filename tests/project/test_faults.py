@@ -23,7 +23,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource l
 
 # A fresh interpreter, which has no threads, forks each victim: starting 200 would take minutes.
 KILLER = """
-import os, random, shutil, signal, sys, time
+import os, random, signal, sys, time
 from pathlib import Path
 from proofer import open_project
 
@@ -45,10 +45,9 @@ for round in range(200):
         os.kill(victim, signal.SIGKILL)
         assert os.waitpid(victim, 0)[1] == signal.SIGKILL
         acknowledged = int((first + pipe.read() or b"0").split()[-1])
-    alone = [shutil.copy(store, page.with_suffix(".copy"))] if acknowledged else []
-    for each in [*alone, store] if acknowledged or round % 2 else ():
-        with open_project(page, each, "en") as project:
-            texts = [event.entries[0].text for event in project.log.live if event.entries]
+    if acknowledged or round % 2:
+        with open_project(page, store, "en") as project:
+            texts = [event.entries[0].text for event in project.log.live]
             assert texts == [str(step) for step in range(max(acknowledged, len(texts)))], round
             assert project.log.store.rows("PRAGMA integrity_check")[0][0] == "ok"
 """
@@ -58,6 +57,23 @@ for round in range(200):
 def test_killing_at_200_random_moments_loses_nothing(book):
     single = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     subprocess.run([sys.executable, "-c", KILLER, book / "1.txt"], check=True, env=single)
+
+
+DECIDER = """
+import os, sys, proofer
+project = proofer.open_project(sys.argv[1], language="en")
+for place in range(30):
+    project.edit(0, place, place + 1, "x")
+os.kill(os.getpid(), 9)
+"""
+
+
+@posix
+def test_after_a_kill_the_one_file_holds_every_decision(book, tmp_path):
+    assert subprocess.run([sys.executable, "-c", DECIDER, book]).returncode == -9
+    alone = shutil.copy(tmp_path / "book.proofer", tmp_path / "alone.proofer")
+    with open_project(store=alone) as project:
+        assert project.decisions == 30
 
 
 def test_a_full_disk_refuses_the_decision_and_keeps_the_rest(book):

@@ -194,4 +194,7 @@ class Store:
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.DatabaseError as error:
-            raise self.damaged(error) from error
+            raise ProoferError(
+                f"{self.path} is damaged ({error}). If it is a copy made after a crash, open the "
+                "original once and copy it again. If not, restore it from a backup."
+            ) from error
