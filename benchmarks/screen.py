@@ -73,7 +73,7 @@ class Terminal:
                 sys.exit(f"proofer ended early: {self._seen[-2000:]!r}")
             *lines, self._unread = (self._unread + data).split(b"\n")
             self._seen += b"".join(x.split(b" ", 2)[2] for x in lines if x.startswith(b"%output"))
-            if headings := re.findall(rb"(learning.{1,12})?most useful first", self._seen):
+            if headings := re.findall(rb"(\d% .{1,12})?most useful first", self._seen):
                 self.learning = bool(headings[-1])
 
     def until(self, pattern: str) -> float:

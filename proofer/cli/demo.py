@@ -1,20 +1,15 @@
 """`proofer demo`: proofread a bundled sample."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from proofer.cli.review import proofread
-from proofer.places import home_folder
+from proofer.cli import reading
+from proofer.cli.review import demo_folder, proofread
 
 
 @click.command()
-def command() -> None:
+@reading.options
+def command(**settings: Any) -> None:
     """Proofread a few scanned pages. Your decisions are kept for next time."""
-    proofread([demo_folder()], None, language="en")
-
-
-def demo_folder() -> Path:
-    from proofer.demo import copy_to
-
-    return copy_to(home_folder() / "demo")
+    proofread([demo_folder()], language="en", **settings)

@@ -35,6 +35,7 @@ from proofer.wording import counted
     metavar="DIR",
     help="Write the labelled lines as ground truth for Calamari, with no screen.",
 )
+@options.force
 @options.language
 @options.encoding
 def command(
@@ -45,6 +46,7 @@ def command(
     typography: Path | None,
     images: Path | None,
     folder: Path | None,
+    force: bool,
     language: str | None,
     encoding: str | None,
 ) -> None:
@@ -70,6 +72,7 @@ def command(
             language,
             encoding=encoding,
             images=images,
+            scans=False,
             background=not folder,
             progress=progress,
         )
@@ -80,14 +83,12 @@ def command(
             letters = class_names(Labels(project, names).classes)
             record_votes(project, read_votes(project.documents, typography, letters))
         if folder:
-            exported = export_ground_truth(Labels(project, names), folder)
+            exported = export_ground_truth(Labels(project, names), folder, force)
             legend = ", ".join(f"{letter} = {name}" for name, letter in exported.letters.items())
             output.say(f"Wrote {counted(exported.lines, 'line')} to {folder} ({legend}).")
             output.fail_if_any(exported.failures)
         elif in_terminal:
-            from proofer.screens.base import BaseApp
+            from proofer.screens.app import ProoferApp
             from proofer.screens.labelling import LabellingScreen
-            from proofer.screens.scan import detect_graphics
 
-            detect_graphics(project.documents, project.images)
-            BaseApp(LabellingScreen(project, names)).run()
+            ProoferApp(LabellingScreen(project, names)).show()

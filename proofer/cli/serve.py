@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import click
 
-from proofer.cli import COMMANDS, options, review
+from proofer.cli import COMMANDS, review
 from proofer.errors import ProoferError
 
 
@@ -19,20 +19,9 @@ def command(port: int, arguments: tuple[str, ...]) -> None:
     if find_spec("textual_serve") is None:
         raise ProoferError("Serving needs an extra. Run `pip install 'ocr-proofer[serve]'`.")
     if not arguments or arguments[0] not in COMMANDS:
-        _check(list(arguments))
+        # Here, unlike in the browser, its errors and its progress can be seen at once.
+        review.command.main(["--open-only", *arguments], "proofer serve", standalone_mode=False)
 
-    from proofer.screens.browser import serve
+    from proofer.screens.browser.serving import serve
 
     serve(arguments, port, lambda address: click.echo(f"Open {address} (Ctrl+C stops)"))
-
-
-def _check(arguments: list[str]) -> None:
-    """Open the project once here, where its errors and its progress can be seen."""
-    from proofer.project import open_project
-
-    settings = review.command.make_context("proofer serve", arguments).params
-    inputs = settings.pop("inputs")
-    del settings["rules"]
-    if inputs or settings["store"]:
-        with options.progress_bar() as progress:
-            open_project(inputs, progress=progress, **settings).close()

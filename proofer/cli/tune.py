@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofer.cli import options, pipeline
+from proofer.cli import options, pipeline, reading
 from proofer.errors import ProoferError
+from proofer.readers.settings import Readers
 
 if TYPE_CHECKING:
     from proofer.workbench.tuning import Bench
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 @options.model
 @options.second
 @options.encoding
+@options.precision
+@options.force
+@reading.options
 def command(
     paths: tuple[Path, ...],
     store: Path | None,
@@ -33,6 +37,9 @@ def command(
     model: Path | None,
     second: Path | None,
     encoding: str | None,
+    precision: float | None,
+    force: bool,
+    readers: Readers,
 ) -> None:
     """Move the threshold and the scores' weights, and watch what becomes of the errors.
 
@@ -42,17 +49,18 @@ def command(
     from proofer.engine.model import Model
     from proofer.project import is_store, open_project
     from proofer.workbench.records import aligned
-    from proofer.workbench.tuning import on_decisions, on_ground_truth
+    from proofer.workbench.tuning import on_decisions, on_ground_truth, require_nothing_to_lose
 
     if len(paths) == 1 and not store and is_store(paths[0]):
         store, paths = paths[0], ()
     if bool(store) == bool(paths):
         raise click.UsageError("Name either a project's store, or OCR and its ground truth.")
-    if store and (out or model or language or second):
+    if store and (out or model or language or second or precision):
         raise ProoferError(
-            "A project keeps its own settings. Leave out --out, --model, --lang and --second."
+            "A project keeps its own settings. Leave out --out, --model, --lang, --second and "
+            "--precision."
         )
-    if out and out.exists():
+    if out and out.exists() and not force:
         Model.load(out)  # refuses to overwrite anything else
     if not sys.stdin.isatty():
         raise ProoferError(
@@ -60,7 +68,7 @@ def command(
         )
     if store:
         with options.progress_bar() as progress:
-            project = open_project(store=store, progress=progress)
+            project = open_project(store=store, scans=False, progress=progress)
         with project:
             _show(on_decisions(project))
         return
@@ -68,12 +76,15 @@ def command(
     records = [record for sheet in sheets for record in aligned(sheet)]
     with options.progress_bar() as progress:
         engine = pipeline.start_engine(records, language, model, progress)
-        bench = on_ground_truth(engine, records, sheets, paths[0].name, out or model)
+        if out and not force:
+            require_nothing_to_lose(out, engine.model)
+        sheets = pipeline.read_again(sheets, engine.language, readers, progress)
+        bench = on_ground_truth(engine, records, sheets, paths[0].name, out or model, precision)
     _show(bench)
 
 
 def _show(bench: "Bench") -> None:
-    from proofer.screens.base import BaseApp
+    from proofer.screens.app import ProoferApp
     from proofer.screens.tuning import TuningScreen
 
-    BaseApp(TuningScreen(bench)).run()
+    ProoferApp(TuningScreen(bench)).show()

@@ -15,9 +15,11 @@ from proofer.scans.pixels import as_png
 ROWS = 3  # the height of a line: large enough to see the strokes, small enough for context
 PATIENCE = 2.0  # seconds; an answer that came after the app started would be taken for keys
 
-# Kitty's graphics, the size of a cell, and last the attributes, which every terminal reports.
-_QUESTIONS = "\x1b_Gi=1,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[16t\x1b[c"
+# Kitty's graphics, the size of a cell, the largest Sixel image, and last the attributes, which
+# every terminal reports.
+_QUESTIONS = "\x1b_Gi=1,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[16t\x1b[?2;4;0S\x1b[c"
 _ATTRIBUTES = re.compile(r"\x1b\[\?([0-9;]*)c")
+_LIMIT = re.compile(r"\x1b\[\?2;0;([1-9][0-9]*);([1-9][0-9]*)S")
 _CELL = re.compile(r"\x1b\[6;([1-9][0-9]*);([1-9][0-9]*)t")
 
 
@@ -25,6 +27,12 @@ class Graphics(NamedTuple):
     protocol: str  # sixel or kitty
     cell_width: int = 10
     cell_height: int = 20
+    limit: tuple[int, int] = (4096, 4096)  # pixels; xterm draws nothing of a larger image
+
+    def room(self, columns: int, rows: int) -> tuple[int, int]:
+        """The largest image for so many cells. Sixels come in bands of six rows."""
+        width = min(max(1, columns) * self.cell_width, self.limit[0])
+        return width, max(6, min(rows * self.cell_height, self.limit[1]) // 6 * 6)
 
     def draw(self, image: Image.Image, x: int, y: int, number: int) -> str:
         """The escapes that paint an image from the cell at `x`, `y`, in place of image `number`."""
@@ -52,20 +60,24 @@ def detect() -> Graphics | None:
         sixel = attributes and "4" in attributes[1].split(";")[1:]
         chosen = "sixel" if sixel else "kitty" if "_Gi=1;OK" in answers else None
     cell = _CELL.search(answers)
+    if not chosen:
+        return None
     size = (int(cell[2]), int(cell[1])) if cell else _cell_from_driver()
-    return Graphics(chosen, *size) if chosen else None
+    graphics = Graphics(chosen, *size) if size else Graphics(chosen)
+    limit = chosen == "sixel" and _LIMIT.search(answers)
+    return graphics._replace(limit=(int(limit[1]), int(limit[2]))) if limit else graphics
 
 
-def _cell_from_driver() -> tuple[int, ...]:
-    """The size of a cell, which xterm by default tells only its device. Empty if unknown."""
+def _cell_from_driver() -> tuple[int, int] | None:
+    """The size of a cell, which xterm by default tells only its device."""
     if sys.platform == "win32":
-        return ()
+        return None
     import fcntl
     import termios
 
     window = fcntl.ioctl(sys.stdout, termios.TIOCGWINSZ, bytes(8))
     rows, columns, width, height = struct.unpack("4H", window)
-    return (width // columns, height // rows) if 0 < columns < width and 0 < rows < height else ()
+    return (width // columns, height // rows) if 0 < columns < width and 0 < rows < height else None
 
 
 def _ask() -> str:

@@ -3,33 +3,35 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from proofer.project import Hit, Outcome, Span, State
-from proofer.screens.candidates import DECIDED, marked
-from proofer.screens.desk import Desk, ProjectScreen, change
-from proofer.screens.keys import Command
+from proofer.project import Hit, Item, Outcome, Span, State
+from proofer.screens.base import BaseScreen
+from proofer.screens.browser.channel import is_served
+from proofer.screens.keys import UNDOING, Command
 from proofer.screens.lists import ListScreen
-from proofer.screens.review_keys import UNDOING
+from proofer.screens.reports import Report, change, redone, undone
+from proofer.screens.review.candidates import marked
+from proofer.screens.review.session import DECIDED, ReviewSession
 from proofer.screens.text import MUTED, differences, in_context, percent, spread, styled
-from proofer.screens.widgets import Bar
+from proofer.screens.widgets.field import Aids
+from proofer.screens.widgets.pictures import LinePicture, Picture
+from proofer.screens.widgets.rows import Rows
+from proofer.screens.widgets.scans import SEEING, ScanPanels
+from proofer.screens.widgets.sheet import Bar
 from proofer.wording import counted
-
-if TYPE_CHECKING:
-    from proofer.screens.scan import ScanView
 
 SHARED_KEYS = (
     Command("go_to", "g", "Go to this place in the book", "go there"),
-    Command("open_scan", "v", "Open the scan of the line outside the terminal"),
+    *(command._replace(hint="") for command in SEEING[:-1]),
     Command("toggle_scan", "V", "Show a crop beside each row, or the scan of one line"),
 )
 
 
-class HitList(ProjectScreen, ListScreen):
+class HitList(ListScreen[Rows]):
     DEFAULT_CSS = """
     HitList > Horizontal { height: 1fr; margin-top: 1; }
     HitList Rows { width: 3fr; }
@@ -37,81 +39,82 @@ class HitList(ProjectScreen, ListScreen):
     HitList > #detail { background: $surface; }
     """
 
-    def __init__(self, desk: Desk, title: str, hits: Sequence[Hit]) -> None:
-        super().__init__(desk)
+    def __init__(self, session: ReviewSession, aids: Aids, title: str, hits: Sequence[Hit]) -> None:
+        super().__init__(Rows(self.row, len(hits), self.moved, "Nothing was found."))
+        self.session, self.project, self.aids = session, session.project, aids
         self.caption, self.hits = title, hits
         self.detail = Bar("detail")
-        self.rows.count = len(hits)
-        self.rows.empty = "Nothing was found."
+        self.scans = ScanPanels(self, self.project)
+        self.parts = self, self.scans
         self.gallery = Vertical(id="gallery")
-        self.crops: list[ScanView] = []
+        self.crops: list[LinePicture] = []
 
     def body(self) -> ComposeResult:
         yield Horizontal(self.rows, self.gallery)
-        yield from self.scan_view()
+        yield from self.scans.widgets
         yield self.detail
 
+    def row(self, index: int, width: int) -> Content:
+        raise NotImplementedError
+
+    def describe(self, hit: Hit) -> str:
+        """The line under the list."""
+        return hit.reason
+
     def on_mount(self) -> None:
-        if self.scan and self.scan.graphics:
+        if Picture.graphics and not self.scans.is_beside:
             self.action_toggle_scan()
         self.moved()
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._show_crops)
-
-    def action_toggle_scan(self) -> None:
-        """A crop beside each hit, or the whole line of the one under the cursor."""
-        if not self.scan:
-            self.action_open_scan()
-            return
-        self.gallery.display, self.scan.display = self.scan.display, self.gallery.display
-        self.rows.spacing = 1 if self.scan.display else 3 if self.scan.graphics else 5
-        self.rows.refresh()
         self.call_after_refresh(self.moved)
 
+    def action_toggle_scan(self) -> str:
+        """A crop beside each hit, or the whole line of the one under the cursor."""
+        message = self.scans.action_toggle_scan()
+        self.gallery.display = bool(self.scans.widgets) and not (
+            self.scans.shows_line or is_served()
+        )
+        self.rows.spacing = 1 if not self.gallery.display else 3 if Picture.graphics else 5
+        self.rows.refresh()
+        self.call_after_refresh(self.moved)
+        return message
+
     def _show_crops(self) -> None:
-        if not (self.scan and self.gallery.display):
-            return
         rows = self.rows.in_view
         while len(self.crops) < len(rows):
-            self.crops.append(type(self.scan)(self.scan.scans))
+            self.crops.append(LinePicture(self.scans.book.scans))
             self.crops[-1].styles.height = self.rows.spacing
             self.gallery.mount(self.crops[-1])
         for crop, index in zip_longest(self.crops, rows):
             crop.visible = index is not None
             if index is not None:
-                document, start, end = self.hits[index].span
-                crop.show(self.project.documents[document], start, end)
+                crop.show(self.scans.spot(self.hits[index].span))
 
     @property
     def hit(self) -> Hit | None:
-        return self.hits[self.rows.index] if self.hits else None
-
-    def describe(self, hit: Hit) -> Content:
-        """The line under the list."""
-        raise NotImplementedError
+        return self.hits[self.index] if self.hits else None
 
     def moved(self) -> None:
-        index, count = self.rows.index, len(self.hits)
+        index, count = self.index, len(self.hits)
         self.set_heading(self.caption, right=f"{min(index + 1, count):,} of {count:,}")
         if hit := self.hit:
             name = self.project.names[hit.span.document]
-            self.detail.show(self.describe(hit), styled((name[-20:], MUTED)))
-            ahead = [self.hits[each].span for each in range(index + 1, min(index + 3, count))]
-            self.show_scan(hit.span, ahead)
-            self._show_crops()
+            self.detail.show(styled(self.describe(hit)), styled((name[-20:], MUTED)))
+            self.scans.show(hit.span, lambda: self.hits[(index + 1) % count].span)
+            if self.gallery.display:
+                self._show_crops()
 
     def line(self, span: Span, word: Content, width: int) -> Content:
-        before, after = self.project.context(span, width)
-        return in_context(before, word, after, width)
-
-    def chosen(self) -> None:
-        self.action_go_to()
+        before, after = self.project.context(span, max(0, width))
+        return in_context(before, word, after, max(0, width))
 
     def action_go_to(self) -> None:
         if hit := self.hit:
             self.app.pop_screen()
-            self.desk.go_to(hit.span)
+            self.session.go_near(hit.span)
+
+    chosen = action_go_to
 
 
 def _proposed(text: str, replacement: str, state: State) -> Content:
@@ -135,9 +138,11 @@ class Concordance(HitList):
         *SHARED_KEYS,
     )
 
-    def __init__(self, desk: Desk, title: str, hits: Sequence[Hit], teaches: bool = True) -> None:
+    def __init__(
+        self, session: ReviewSession, aids: Aids, title: str, hits: Sequence[Hit], teaches: bool
+    ) -> None:
         """If it `teaches`, a proposal left unticked is recorded as wrong."""
-        super().__init__(desk, title, hits)
+        super().__init__(session, aids, title, hits)
         self.teaches = teaches
         self.all_ticked = True
         self.exceptions: set[int] = set()
@@ -164,12 +169,11 @@ class Concordance(HitList):
         box = ("[x] ", "bold $success") if ticked else ("[ ] ", MUTED)
         return styled(box, self.line(hit.span, word, width - 4))
 
-    def describe(self, hit: Hit) -> Content:
-        unticked = "are recorded as right" if self.teaches else "stay as they are"
-        return styled(f"Unticked places {unticked}.")
+    def describe(self, hit: Hit) -> str:
+        return f"Unticked places {'are recorded as right' if self.teaches else 'stay as they are'}."
 
     def action_tick(self) -> None:
-        self.exceptions ^= {self.rows.index}
+        self.exceptions ^= {self.index}
         self.action_down()
 
     def action_tick_all(self) -> None:
@@ -185,21 +189,26 @@ class Concordance(HitList):
         if hit := self.hit:
             text = self._before(hit)
             label = f"Replace every {text} in the list with"
-            self.ask(label, partial(done, text), self._replacement(hit), aids=self.desk.aids)
+            self.field.ask(label, partial(done, text), self._replacement(hit), aids=self.aids)
 
     def action_apply(self) -> None:
-        accepted, rejected = [], []
+        accepted, rejected, untouched = [], [], []
         for index, hit in enumerate(self.hits):
             replacement = self._replacement(hit)
             if self._ticked(index, hit):
                 accepted.append(hit._replace(replacement=replacement))
             elif self.teaches and hit.state not in DECIDED and replacement != self._original(hit):
                 rejected.append(hit)
-        outcome = self.project.apply(accepted, rejected) if accepted or rejected else None
+            else:
+                untouched.append(hit)
+        outcome = (
+            self.project.apply(accepted, rejected, untouched) if accepted or rejected else None
+        )
         self.app.pop_screen()
-        if outcome and isinstance(beneath := self.app.screen, ProjectScreen):
+        if outcome and isinstance(beneath := self.app.screen, BaseScreen):
             kept = f", {len(rejected):,} kept" if rejected else ""
-            beneath.report(f"{self.caption} in {counted(len(accepted), 'place')}{kept}", outcome)
+            places = counted(len(accepted), "place")
+            beneath.say(Report(f"{self.caption} in {places}{kept}", outcome))
 
 
 class Checklist(HitList):
@@ -208,56 +217,67 @@ class Checklist(HitList):
     SECTION = "checklist"
     KEYS = (
         Command("accept", "enter", "Accept what the row shows", "accept"),
-        Command("keep", "space", "Reject it, and keep or restore the OCR's text", "reject"),
+        Command("keep", "space", "Reject it, and keep what stands before the arrow", "reject"),
         Command("edit", "e", "Edit the word", "edit"),
         *UNDOING,
         *SHARED_KEYS,
     )
 
-    def __init__(self, desk: Desk, title: str, hits: Sequence[Hit]) -> None:
-        super().__init__(desk, title, hits)
-        self.rows_decided: dict[Span, int] = {}
+    def __init__(self, session: ReviewSession, aids: Aids, title: str, hits: Sequence[Hit]) -> None:
+        super().__init__(session, aids, title, hits)
+        self.answered: dict[Span, int] = {}  # the rows, by their places
+
+    def _sides(self, hit: Hit) -> tuple[Item, str, str]:
+        """What a row shows on each side of its arrow, as learning may have changed the text."""
+        item = self.project.item(hit.span)
+        after = item.current if item.state in DECIDED else hit.replacement
+        return item, item.text if item.current == after else item.current, after
 
     def row(self, index: int, width: int) -> Content:
         hit = self.hits[index]
-        item = self.project.item(hit.span)
-        if item.state in DECIDED:
-            word = marked(item.current, item.state)
-        elif hit.state is State.AUTOMATIC and hit.replacement == hit.text:
-            word = _proposed(item.text, hit.replacement, hit.state)
-        else:
-            word = _proposed(hit.text, hit.replacement, hit.state)
+        item, before, after = self._sides(hit)
+        is_done = hit.span in self.answered
+        word = marked(after, item.state) if is_done else _proposed(before, after, item.state)
         room = min(40, width // 4)
         chance = "" if hit.probability is None else percent(hit.probability)
         reason = spread(styled((hit.reason, MUTED)), styled(chance), room)
         return styled(self.line(hit.span, word, width - room - 2), "  ", reason)
 
-    def describe(self, hit: Hit) -> Content:
-        return styled(hit.reason)
-
-    def _decide(self, text: str) -> None:
-        assert self.hit
-        item = self.project.item(self.hit.span)
-        self.report(change(item.text, text), self.project.decide(item, text))
-        self.rows_decided[self.hit.span] = self.rows.index
+    def _decide(self, text: str) -> Report:
+        """Unlike an answer in the book, it settles this row alone."""
+        hit = self.hits[self.index]
+        item = self.project.item(hit.span)
+        if text == item.text and item.state not in DECIDED:
+            outcome = self.project.apply([], [hit])
+        else:
+            outcome = self.project.apply([hit._replace(text=item.current, replacement=text)])
+        self.answered[hit.span] = self.index
         self.rows.refresh()
         self.action_down()
+        return Report(change(item.text, text), outcome)
 
-    def action_accept(self) -> None:
-        if self.hit and self.project.item(self.hit.span).state in DECIDED:
-            self.action_down()
-        elif self.hit:
-            self._decide(self.hit.replacement)
+    def action_accept(self) -> Report | None:
+        if self.hit and self.project.item(self.hit.span).state not in DECIDED:
+            return self._decide(self.hit.replacement)
+        self.action_down()
+        return None
 
-    def action_keep(self) -> None:
-        if self.hit:
-            self._decide(self.project.item(self.hit.span).text)
+    def action_keep(self) -> Report | None:
+        return self._decide(self._sides(self.hit)[1]) if self.hit else None
 
     def action_edit(self) -> None:
         if self.hit:
-            self.edit(self.project.item(self.hit.span), self._decide)
+            self.field.edit(self.project.item(self.hit.span), self._decide, self.aids)
 
-    def travelled(self, outcome: Outcome) -> None:
-        rows = (self.rows_decided.pop(span) for span in outcome.spans if span in self.rows_decided)
-        self.move_to(next(rows, self.rows.index))
+    def action_undo(self) -> Report | str:
+        return undone(self._follow(self.project.undo()))
+
+    def action_redo(self) -> Report | str:
+        return redone(self._follow(self.project.redo()))
+
+    def _follow(self, outcome: Outcome | None) -> Outcome | None:
+        spans = outcome.spans if outcome else ()
+        rows = [self.answered.pop(span) for span in spans if span in self.answered]
+        self.rows.highlighted = min(rows, default=self.index)
         self.rows.refresh()
+        return outcome

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
+from textual.binding import Binding, BindingsMap
 from textual.events import Key
-from textual.keys import Keys
+from textual.keys import Keys, _character_to_key
 
 from proofer.errors import ProoferError
 from proofer.places import home_folder
@@ -55,9 +56,12 @@ _LABELS = {
 
 
 class Command(NamedTuple):
-    """Something a screen can do. The footer, the help and the palette all come from these."""
+    """Something a screen can do. Its bindings, its help and its palette all come from these.
 
-    name: str  # runs the screen's `action_<name>`, and names the command in keys.toml
+    It is more than Textual's binding: it may have no key, or a row of keys that are told apart.
+    """
+
+    name: str  # runs `action_<name>` of the screen or of a part, and names the command in keys.toml
     keys: str  # parted by spaces: a character, or a name such as enter or ctrl+r; may be empty
     title: str
     hint: str = ""  # a word or two for the footer, which leaves out commands that have none
@@ -77,6 +81,43 @@ class Command(NamedTuple):
 
 def grouped(group: str, *commands: Command) -> tuple[Command, ...]:
     return tuple(command._replace(group=group) for command in commands)
+
+
+EVERYWHERE = grouped(
+    "Everywhere",
+    Command("back", "q escape", "Go back; from the first screen, quit", "back"),
+    Command("quit", "ctrl+q ctrl+c", "Quit; every decision is already saved"),
+    Command("palette", "ctrl+p :", "Find a command by name"),
+    Command("theme", "", "Switch between the light and the dark theme"),
+    Command("keyboard", "", "Choose the Cyrillic keyboard layout"),
+    Command("help", "? f1", "List the keys", "keys"),
+)
+UNDOING = (
+    Command("undo", "u ctrl+z", "Undo", "undo"),
+    Command("redo", "U ctrl+r ctrl+y", "Redo"),
+)
+
+
+def bindings_of(commands: Iterable[Command]) -> BindingsMap:
+    """They have priority over the keys of an open `Input`. Of two with one key, the first wins."""
+    return BindingsMap(
+        Binding(
+            binding_name(key),
+            f"run({command.name!r}, {position})",
+            command.hint,
+            show=not position,
+            key_display=command.label,
+            priority=True,
+            id=command.name,
+        )
+        for command in commands
+        for position, key in enumerate(command.keys.split())
+    )
+
+
+def binding_name(key: str) -> str:
+    """Textual's name for a key, such as `question_mark`."""
+    return _character_to_key(key) if len(key) == 1 else key
 
 
 def key_label(key: str) -> str:

@@ -8,14 +8,12 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from proofer.errors import ProoferError
-from proofer.project import Outcome, Project
-from proofer.scans.crops import Scans
-from proofer.scans.images import has_coordinates
+from proofer.project import Outcome, Project, Span
 from proofer.screens.base import BaseScreen
 from proofer.screens.keys import Command, key_label
-from proofer.screens.scan import ScanView
 from proofer.screens.text import KEY, MUTED, safe, styled
-from proofer.screens.widgets import Lines
+from proofer.screens.widgets.rows import Lines
+from proofer.screens.widgets.scans import ScanPanels
 from proofer.tagging.labeller import Labeller
 from proofer.tagging.labels import LABEL, Labels
 from proofer.wording import counted
@@ -47,10 +45,9 @@ class LabellingScreen(BaseScreen):
         Command("line", "g", "Go to a line by its number"),
         Command("undo", "u ctrl+z", "Undo", "undo"),
         Command("redo", "U ctrl+y ctrl+r", "Redo"),
-        Command("scan", "o", "Open the scan outside the terminal"),
+        Command("scan", "o", "Show the whole page, beside the text or in the browser"),
     )
     DEFAULT_CSS = """
-    LabellingScreen > ScanView { height: 6; margin: 1 2 0 2; }
     LabellingScreen > #words { height: 1fr; padding: 1 2 0 2; }
     LabellingScreen > #classes { height: 3; padding: 0 2; border-top: solid $panel; }
     """
@@ -63,19 +60,18 @@ class LabellingScreen(BaseScreen):
             Lines(self.draw_words, "words"),
             Lines(self.draw_classes, "classes"),
         )
-        scanned = any(has_coordinates(page, project.images) for page in project.documents)
-        self.scan = ScanView(Scans(project.images)) if scanned else None
+        self.scans = ScanPanels(self, project)
+        self.action_scan = self.scans.action_open_scan
 
     @property
     def labels(self) -> Labels:
         return self.labeller.labels
 
     def body(self) -> ComposeResult:
-        if self.scan:
-            yield self.scan
+        yield from self.scans.widgets
         yield from (self.words, self.legend)
 
-    def on_mount(self) -> None:
+    def on_screen_resume(self) -> None:
         self.show()
 
     async def attempt(self, action: Callable[[], object]) -> None:
@@ -85,22 +81,19 @@ class LabellingScreen(BaseScreen):
 
     def show(self) -> None:
         labels, row = self.labels, self.labeller.row
-        document, start, end = labels.places[self.labeller.cursor]
+        place = labels.places[self.labeller.cursor]
         done = len(labels.labelled)
         self.set_heading(
             "Labelling",
-            self.project.names[document],
+            self.project.names[place.document],
             f"line {row + 1:,} of {len(labels.lines):,}  ·  {counted(done, 'word')} labelled",
         )
         if not self.message.left:
             finished = "Every word has a label. `proofer tag` writes the dictionary as TEI."
             reason = labels.close_votes.get(self.labeller.cursor, "")
             self.say(finished if done == len(labels.tokens) else reason)
-        if self.scan:
-            documents = self.project.documents
-            coming = [labels.places[line.start] for line in labels.lines[row + 1 : row + 3]]
-            ahead = [(documents[place.document], place.start, place.end) for place in coming]
-            self.scan.show(documents[document], start, end, ahead=ahead)
+        coming = labels.lines[min(row + 1, len(labels.lines) - 1)].start
+        self.scans.show(Span(*place), lambda: Span(*labels.places[coming]))
         self.words.refresh()
 
     def draw_words(self, width: int) -> list[Content]:
@@ -113,7 +106,7 @@ class LabellingScreen(BaseScreen):
         return [*drawn, self._neighbour(+1) if self.labeller.line[-1] in rows[-1] else MORE]
 
     def draw_classes(self, width: int) -> list[Content]:
-        give = next(command for command in self.commands if command.name == "give")
+        give = self.command("give")
         rows = [Content()]
         for key, font in zip(give.keys.split(), self.labels.classes, strict=False):
             item = styled((key_label(key), KEY), " ", (font, STYLES.get(font, "")), "   ")
@@ -210,18 +203,13 @@ class LabellingScreen(BaseScreen):
                 raise ProoferError("That is not a line's number. Type digits only.")
             self.labeller.step_lines(int(number) - 1 - self.labeller.row)
 
-        self.ask("Line", go)
+        self.field.ask("Line", go)
 
     def action_undo(self) -> None:
         self._follow(self.project.undo(), "Undid", "undo")
 
     def action_redo(self) -> None:
         self._follow(self.project.redo(), "Redid", "redo")
-
-    def action_scan(self) -> None:
-        if not self.scan:
-            raise ProoferError("These files have no coordinates, so there is no scan to open.")
-        self.scan.open_outside()
 
     def _follow(self, outcome: Outcome | None, done: str, verb: str) -> None:
         """The log is shared with proofreading, so the step may have changed the text."""

@@ -1,17 +1,19 @@
-"""Screens that are a list with a cursor: their base, the menu, the keys and notices."""
+"""Screens that are a list with a cursor: their base, the keys, and lines to read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import Generic, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
-from proofer.screens.base import EVERYWHERE, BaseScreen, Choice
-from proofer.screens.field import Typing
-from proofer.screens.keys import Command, grouped, keys_file
-from proofer.screens.text import KEY, MUTED, spread, styled
-from proofer.screens.widgets import Lines, Rows
+from proofer.screens.base import BaseScreen
+from proofer.screens.keys import EVERYWHERE, Command, grouped, keys_file
+from proofer.screens.text import KEY, MUTED, styled
+from proofer.screens.widgets.rows import Rows
 
 MOVES = grouped(
     "Moving about",
@@ -24,14 +26,30 @@ MOVES = grouped(
 )
 
 
-class ListScreen(BaseScreen):
-    """Subclasses draw a `row`, set the length with `rows.reset`, and may react to `moved`."""
+class Options(OptionList, can_focus=False):
+    DEFAULT_CSS = """
+    Options {
+        height: 1fr; max-height: 100%; border: none; background: transparent;
+        scrollbar-size-vertical: 1;
+        & > .option-list--option-highlighted { background: $panel; text-style: bold; }
+        & > .option-list--option-disabled { color: $secondary; text-style: bold; }
+    }
+    """
 
+    def fill(self, rows: Iterable[Content | Option], index: int = 0) -> None:
+        self.set_options(rows)
+        self.highlighted = index
+
+
+List = TypeVar("List", Rows, Options)
+
+
+class ListScreen(BaseScreen, Generic[List]):
     SECTION = "list"
 
-    def __init__(self) -> None:
+    def __init__(self, rows: List) -> None:
         super().__init__()
-        self.rows = Rows(self.row)
+        self.rows: List = rows
 
     @classmethod
     def tables(cls) -> dict[str, Sequence[Command]]:
@@ -40,162 +58,77 @@ class ListScreen(BaseScreen):
     def body(self) -> ComposeResult:
         yield self.rows
 
-    def row(self, index: int, width: int) -> Content:
-        raise NotImplementedError
-
-    def moved(self) -> None:
-        """The cursor is on another row."""
+    @property
+    def index(self) -> int:
+        return self.rows.highlighted or 0
 
     def chosen(self) -> object:
-        """The row under the cursor was double-clicked."""
+        """What a click does on a row of `Options`, and a double click on one of `Rows`."""
         return None
 
-    async def on_rows_moved(self, message: Rows.Moved) -> None:
-        self.moved()
-        if message.chosen:
+    def on_option_list_option_selected(self) -> None:
+        self.app.call_later(self.attempt, self.chosen)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.chain == 2 and isinstance(event.widget, Rows) and not self.field.is_open:
             self.app.call_later(self.attempt, self.chosen)
 
-    def move_to(self, index: int) -> None:
-        self.rows.move_to(index)
-        self.moved()
+    def can_rest_on(self, index: int) -> bool:
+        return isinstance(self.rows, Rows) or not self.rows.options[index].disabled
+
+    def _move_by(self, by: int) -> None:
+        last, step = self.rows.option_count - 1, 1 if by > 0 else -1
+        aim = max(0, min(self.index + by, last))
+        onwards = range(aim, last + 1) if by > 0 else range(aim, -1, -1)
+        for rows in (onwards, range(aim, self.index, -step)) if last >= 0 else ():
+            if (index := next(filter(self.can_rest_on, rows), None)) is not None:
+                self.rows.highlighted = index
+                return
 
     def action_down(self) -> None:
-        self.move_to(self.rows.index + 1)
+        self._move_by(1)
 
     def action_up(self) -> None:
-        self.move_to(self.rows.index - 1)
+        self._move_by(-1)
 
     def action_page_down(self) -> None:
-        self.move_to(self.rows.index + self.rows.page)
+        self._move_by(self.rows.page if isinstance(self.rows, Rows) else self.rows.size.height)
 
     def action_page_up(self) -> None:
-        self.move_to(self.rows.index - self.rows.page)
+        self._move_by(-(self.rows.page if isinstance(self.rows, Rows) else self.rows.size.height))
 
     def action_first(self) -> None:
-        self.move_to(0)
+        self._move_by(-self.rows.option_count)
 
     def action_last(self) -> None:
-        self.move_to(self.rows.count)
+        self._move_by(self.rows.option_count)
 
 
-class Menu(ListScreen):
-    """Choices that typing narrows down. The one chosen runs on the screen that asked."""
+class Notices(ListScreen[Options]):
+    """Lines to read."""
 
-    DEFAULT_CSS = """
-    Menu { background: $background 60%; align: center top; }
-    Menu > Vertical {
-        width: 76; max-width: 100%; max-height: 90%; margin-top: 1;
-        background: $surface; border: round $accent; border-title-style: bold;
-        border-subtitle-color: $secondary;
-    }
-    Menu Lines { height: 2; padding: 0 2; }
-    """
+    DEFAULT_CSS = "Notices > Options { margin-top: 1; }"
 
-    def __init__(self, title: str, choices: Sequence[Choice], asker: BaseScreen) -> None:
-        super().__init__()
-        self.choices = self.matches = choices
-        self.asker = asker
-        self.typing = Typing()
-        self.filter = Lines(self._filter)
-        self.box = Vertical(self.filter, self.rows)
-        self.box.border_title = styled(title)
-        self.box.border_subtitle = "↑ ↓ move · Enter choose · Esc close"
-        self.box.styles.height = max(1, len(choices)) + 4
-        self.rows.empty = "Nothing matches."
-        self.rows.count = len(choices)
-
-    def compose(self) -> ComposeResult:
-        yield self.box
-
-    def _filter(self, width: int) -> list[Content]:
-        return [styled(self.typing.content(), ("" if self.typing.text else "type to find", MUTED))]
-
-    def row(self, index: int, width: int) -> Content:
-        title, remark, _ = self.matches[index]
-        return spread(styled(title), styled((remark, KEY)), width)
-
-    def insert(self, text: str) -> bool:
-        self.typing.insert(text)
-        self._narrow()
-        return True
-
-    def _narrow(self) -> None:
-        wanted = self.typing.text.casefold()
-        matches = [
-            choice
-            for choice in self.choices
-            if all(word in choice[0].casefold() for word in wanted.split())
-        ]
-        self.matches = sorted(matches, key=lambda each: not each[0].casefold().startswith(wanted))
-        self.rows.reset(len(matches))
-        self.filter.refresh()
-
-    async def press(self, key: str) -> bool:
-        if len(key) == 1 or key == "space":
-            return self.insert(" " if key == "space" else key)
-        if key == "enter":
-            await self.chosen()
-        elif not await super().press(key) and (found := self.look_up(key, self.field_commands)):
-            self.typing.edit(found[0].name)
-            self._narrow()
-        return True
-
-    async def chosen(self) -> None:
-        if self.matches:
-            self.app.pop_screen()
-            await self.asker.attempt(self.matches[self.rows.index][2])
-
-    def action_palette(self) -> None:
-        self.action_back()
+    def __init__(self, title: str, lines: Sequence[Content], detail: str = "") -> None:
+        super().__init__(Options(*lines or [styled(("There are none.", MUTED))]))
+        self.set_heading(title, detail)
 
 
-class Help(ListScreen):
+class Help(Notices):
     """Every key of the screen that asked, with the name by which to remap it."""
 
     def __init__(self, asker: BaseScreen) -> None:
-        super().__init__()
-        self.entries: list[Command | str] = []
-        every = [*asker.commands, *asker.field_commands]
+        lines: list[Content] = []
+        every = [*asker.commands, *asker.field.commands]
         for group, commands in groupby(every, key=lambda command: command.group):
-            self.entries += [group or "On this screen", *commands, ""]
-        self.rows.count = len(self.entries)
-
-    def on_mount(self) -> None:
-        self.set_heading("Keys", "↓ and PgDn show more")
-        self.say(styled((f"Remap them by the names on the right, in {keys_file()}", MUTED)))
-
-    def row(self, index: int, width: int) -> Content:
-        entry = self.entries[index]
-        if isinstance(entry, str):
-            return styled((entry, "bold"))
-        keys = (f"{entry.labels:<15} ", KEY)
-        return spread(styled(keys, entry.title), styled((entry.name, MUTED)), min(width, 100))
+            lines.append(styled((group or "On this screen", "bold")))
+            lines += (
+                styled((f"{each.labels:<15} ", KEY), each.title, (f"  {each.name}", MUTED))
+                for each in commands
+            )
+            lines.append(styled(" "))
+        super().__init__("Keys", lines, "↓ and PgDn show more")
+        self.say(styled((f"Remap them by the grey names, in {keys_file()}", MUTED)))
 
     def action_help(self) -> None:
-        self.action_back()
-
-
-class Notices(ListScreen):
-    """Lines to read. The one under the cursor is repeated in full, in case it was cut short."""
-
-    DEFAULT_CSS = """
-    Notices > Rows { margin-top: 1; }
-    Notices > Lines { height: 4; padding: 0 1; background: $surface; }
-    """
-
-    def __init__(self, title: str, lines: Sequence[Content]) -> None:
-        super().__init__()
-        self.lines = lines
-        self.rows.count = len(lines)
-        self.rows.empty = "There are none."
-        self.whole = Lines(lambda width: lines[self.rows.index].wrap(width) if lines else ())
-        self.set_heading(title, right=f"{len(lines):,}")
-
-    def body(self) -> ComposeResult:
-        yield from (self.rows, self.whole)
-
-    def row(self, index: int, width: int) -> Content:
-        return self.lines[index]
-
-    def moved(self) -> None:
-        self.whole.refresh()
+        self.app.pop_screen()

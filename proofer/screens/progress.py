@@ -2,14 +2,17 @@
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual_plot import HiResMode, PlotWidget
+from textual_plot import HiResMode
 
 from proofer.project import Outcome, Project, estimate, statistics
-from proofer.screens.desk import Desk, ProjectScreen
-from proofer.screens.keys import Command
-from proofer.screens.review_keys import UNDOING
-from proofer.screens.text import KEY, MUTED, styled
-from proofer.screens.widgets import Lines
+from proofer.screens.base import BaseScreen
+from proofer.screens.keys import UNDOING, Command
+from proofer.screens.reports import Report, redone, undone
+from proofer.screens.text import KEY, MUTED, styled, wrapped
+from proofer.screens.widgets.field import Aids
+from proofer.screens.widgets.plot import Plot
+from proofer.screens.widgets.rows import Lines
+from proofer.screens.widgets.scans import SEEING, ScanPanels
 from proofer.wording import counted
 
 PLOTTED_POINTS = 400
@@ -28,7 +31,7 @@ def _measured(project: Project) -> Content:
     return _figure(name, " ?", "no passage has been checked yet")
 
 
-class ProgressScreen(ProjectScreen):
+class ProgressScreen(BaseScreen):
     SECTION = "progress"
     KEYS = (
         Command("sample", "enter s", "Check random passages", "check random passages"),
@@ -36,15 +39,15 @@ class ProgressScreen(ProjectScreen):
     )
     DEFAULT_CSS = """
     ProgressScreen > Lines { height: 8; padding: 1 2; background: $surface; }
-    ProgressScreen > PlotWidget { height: 1fr; margin-right: 2; }
+    ProgressScreen > Plot { height: 1fr; margin-right: 2; }
     """
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, project: Project, aids: Aids) -> None:
+        super().__init__()
+        self.project, self.aids = project, aids
         self.by_time = True
         self.figures = Lines(self._figures)
-        self.plot = PlotWidget(allow_pan_and_zoom=False)
-        self.plot.can_focus = False
+        self.plot = Plot()
         self.set_heading("Progress", self.project.store.stem)
 
     def body(self) -> ComposeResult:
@@ -62,6 +65,8 @@ class ProgressScreen(ProjectScreen):
             precision = _figure(
                 "Random checks", f" {checks.right} of {checks.checked} right", interval
             )
+        share = now.expected_precision
+        expected = f"{share:.0%} should be exactly right" if share and now.automatic else ""
         aside = f"{now.deferred:,} deferred, {now.illegible:,} illegible"
         return [
             _figure(
@@ -69,7 +74,7 @@ class ProgressScreen(ProjectScreen):
                 f" {now.decisions:,}",
                 f"{now.corrected:,} corrected, {now.kept:,} kept",
             ),
-            _figure("Automatic edits", f" {now.automatic:,}", f"threshold {now.threshold:.2f}"),
+            _figure("Automatic edits", f" {now.automatic:,}", expected),
             precision,
             _figure("Flags to go", f" {now.flagged:,}", aside),
             _figure(
@@ -98,10 +103,10 @@ class ProgressScreen(ProjectScreen):
         self._draw_plot()
 
     def action_sample(self) -> None:
-        self.app.push_screen(SampleScreen(self.desk))
+        self.app.push_screen(SampleScreen(self.project, self.aids))
 
 
-class SampleScreen(ProjectScreen):
+class SampleScreen(BaseScreen):
     """Shows no flags: the errors that the engine cannot see are the point of the sample."""
 
     SECTION = "sample"
@@ -109,27 +114,30 @@ class SampleScreen(ProjectScreen):
         Command("right", "enter space", "The passage is right as it stands", "all right"),
         Command("edit", "e", "Correct the passage", "correct it"),
         *UNDOING,
-        Command("open_scan", "v", "Open the scan of the line outside the terminal"),
+        *SEEING,
     )
     DEFAULT_CSS = """
     SampleScreen > #passage { height: 9; padding: 1 2 0 2; }
     SampleScreen > #estimate { height: 1fr; padding: 1 2; }
     """
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, project: Project, aids: Aids) -> None:
+        super().__init__()
+        self.project, self.aids = project, aids
         self.sample = estimate.draw(self.project)
+        self.scans = ScanPanels(self, project)
+        self.parts = [self.scans]
         self.passage = Lines(self._passage, "passage")
         self.figure = Lines(lambda width: [_measured(self.project)], "estimate")
         self.set_heading("Random passages", "each one that you check narrows the estimate")
 
     def body(self) -> ComposeResult:
         yield self.passage
-        yield from self.scan_view()
+        yield from self.scans.widgets
         yield self.figure
 
-    def on_mount(self) -> None:
-        self.show_scan(self.sample and self.sample.span)
+    def on_screen_resume(self) -> None:
+        self.scans.show(self.sample and self.sample.span)
 
     def _passage(self, width: int) -> list[Content]:
         if not self.sample:
@@ -139,28 +147,33 @@ class SampleScreen(ProjectScreen):
             styled("Is every word between the arrows right?"),
             Content(),
             styled((before[-width:], MUTED)),
-            *styled(("▸ ", KEY), (self.sample.text, "bold"), (" ◂", KEY)).wrap(width),
+            *wrapped(styled(("▸ ", KEY), (self.sample.text, "bold"), (" ◂", KEY)), width),
             styled((after.lstrip(), MUTED)),
         ]
 
-    def travelled(self, outcome: Outcome) -> None:
+    def _draw_another(self, outcome: Outcome | None) -> Outcome | None:
         self.sample = estimate.draw(self.project)
-        self.show_scan(self.sample and self.sample.span)
+        self.scans.show(self.sample and self.sample.span)
         self.passage.refresh()
         self.figure.refresh()
+        return outcome
 
-    def _check(self, text: str) -> None:
+    def _check(self, text: str) -> Report:
         assert self.sample
+        done = "Right as it stood" if text == self.sample.text else "Corrected"
         outcome = estimate.check(self.project, self.sample, text)
-        self.report("Right as it stood" if text == self.sample.text else "Corrected", outcome)
-        self.travelled(outcome)
+        self._draw_another(outcome)
+        return Report(done, outcome)
 
-    def action_right(self) -> None:
-        if self.sample:
-            self._check(self.sample.text)
+    def action_right(self) -> Report | None:
+        return self._check(self.sample.text) if self.sample else None
 
     def action_edit(self) -> None:
-        if self.sample:
-            self.ask(
-                "The passage as it should be", self._check, self.sample.text, 0, self.desk.aids
-            )
+        if sample := self.sample:
+            self.field.ask("The passage as it should be", self._check, sample.text, 0, self.aids)
+
+    def action_undo(self) -> Report | str:
+        return undone(self._draw_another(self.project.undo()))
+
+    def action_redo(self) -> Report | str:
+        return redone(self._draw_another(self.project.redo()))

@@ -81,6 +81,10 @@ def in_context(before: str, hit: Content, after: str, width: int) -> Content:
     return styled(padding + before, hit, rest).truncate(width)
 
 
+def wrapped(text: Content, width: int) -> list[Content]:
+    return text.wrap(max(2, width))  # a letter may be two cells wide
+
+
 def bar(share: float, width: int, style: str = "$primary") -> Content:
     filled = round(max(0.0, min(1.0, share)) * width)
     return styled(("━" * filled, style), ("─" * (width - filled), "$secondary 50%"))

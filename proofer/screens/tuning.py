@@ -6,14 +6,15 @@ import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual_plot import HiResMode, PlotWidget
+from textual_plot import HiResMode
 
 from proofer.engine.findings import SCORES
 from proofer.project import Project
 from proofer.screens.keys import Command
 from proofer.screens.lists import ListScreen
 from proofer.screens.text import KEY, MUTED, bar, in_context, spread, styled
-from proofer.screens.widgets import Lines
+from proofer.screens.widgets.plot import Plot
+from proofer.screens.widgets.rows import Lines, Rows
 from proofer.wording import counted
 from proofer.workbench.measures import percentage
 from proofer.workbench.trial import REASONS, THRESHOLDS, Ranking, Setting, Verdict
@@ -23,7 +24,7 @@ THRESHOLD = "threshold"
 WEIGHT_STEP = 0.05
 ROWS: tuple[str | Verdict | None, ...] = (THRESHOLD, *SCORES, None, Verdict.CORRECTED, *REASONS)
 ADVICE = {
-    THRESHOLD: "A candidate with this much merit is applied without asking.",
+    THRESHOLD: "Higher asks about more words, and more of the automatic edits are exactly right.",
     "similarity": "How few letters the candidate changes.",
     "frequency": "How common the candidate is.",
     "confusion": "How likely the OCR is to misread the candidate in this way.",
@@ -32,7 +33,7 @@ ADVICE = {
 }
 
 
-class TuningScreen(ListScreen):
+class TuningScreen(ListScreen[Rows]):
     SECTION = "tuning"
     KEYS = (
         Command("lower", "left -", "Lower the threshold or the weight", "less"),
@@ -40,27 +41,25 @@ class TuningScreen(ListScreen):
         Command("lower_far", "shift+left", "Lower it by five steps"),
         Command("raise_far", "shift+right", "Raise it by five steps"),
         Command("open", "enter", "List the words of this class", "list"),
-        Command("optimum", "o", "Find the setting that leaves the fewest errors", "optimum"),
+        Command("optimum", "o", "Find the setting that leaves the fewest errors", "best"),
         Command("safe_optimum", "h", "Find the best setting with at most 2% harm", "harmless"),
         Command("save", "s ctrl+s", "Save the setting", "save"),
-        Command("reset", "r", "Go back to the saved setting", "reset"),
+        Command("reset", "r", "Go back to the saved setting"),
     )
     DEFAULT_CSS = """
     TuningScreen > #figures { height: 3; padding: 0 2; background: $surface; }
     TuningScreen > Horizontal { height: 1fr; margin-top: 1; }
     TuningScreen Rows { width: 49; }
     TuningScreen #caption { height: 1; text-align: center; }
-    TuningScreen PlotWidget { height: 1fr; margin-right: 1; }
+    TuningScreen Plot { height: 1fr; margin-right: 1; }
     """
 
     def __init__(self, source: Bench | Project) -> None:
-        super().__init__()
+        super().__init__(Rows(self.row, len(ROWS), self.moved))
         self.bench = source if isinstance(source, Bench) else on_decisions(source)
         self.trial = self.bench.trial
-        self.rows.count = len(ROWS)
         self.figures = Lines(self._figures, "figures")
-        self.plot = PlotWidget(allow_pan_and_zoom=False)
-        self.plot.can_focus = False
+        self.plot = Plot()
         self.warned: Setting | None = None
         self._judge(self.bench.saved)
         self.saved_counts = self.counts
@@ -103,10 +102,7 @@ class TuningScreen(ListScreen):
         self.plot.set_ylimits(max(0, errors.min() * 0.9 - 1), errors.max() * 1.02 + 1)
 
     def _figures(self, width: int) -> list[Content]:
-        before = int(self.trial.errors.sum())
-        right = self.counts[Verdict.LEFT_RIGHT] + self.counts[Verdict.CORRECTED]
-        tokens = len(self.trial.records)
-        was_right = tokens - int(np.count_nonzero(self.trial.errors))
+        before, words = self.trial.errors_before, self.trial.words
         damaged = self.counts[Verdict.INFELICITOUS_CORRECTION]
         changed = sum(count for verdict, count in self.counts.items() if verdict.is_change)
         figures = {
@@ -114,13 +110,13 @@ class TuningScreen(ListScreen):
                 f"{before:,} → {self.left:,}",
                 f"cut {percentage(before - self.left, before):.1f}%",
             ),
-            "Accuracy": (
-                f"{percentage(was_right, tokens):.2f}% → {percentage(right, tokens):.2f}%",
-                f"of {counted(tokens, 'token')}",
+            "Error rate": (
+                f"{percentage(before, words):.2f}% → {percentage(self.left, words):.2f}%",
+                f"of {counted(words, 'word')}",
             ),
             "Changes": (
                 f"{changed:,}",
-                f"{percentage(self.counts[Verdict.CORRECTED], changed):.1f}% right, "
+                f"{percentage(self.counts[Verdict.CORRECTED], changed):.1f}% exactly right, "
                 f"harm {percentage(damaged, changed):.1f}%",
             ),
         }
@@ -146,19 +142,17 @@ class TuningScreen(ListScreen):
         slider = styled(f"{entry:<11}", bar(share, width - 22))
         return spread(slider, styled((value, "bold"), " " * 5), width)
 
-    def move_to(self, index: int) -> None:
-        if 0 <= index < len(ROWS) and ROWS[index] is None:
-            index += 1 if index > self.rows.index else -1
-        super().move_to(index)
+    def can_rest_on(self, index: int) -> bool:
+        return ROWS[index] is not None
 
     def moved(self) -> None:
-        entry = ROWS[self.rows.index]
+        entry = ROWS[self.index]
         advice = entry.meaning if isinstance(entry, Verdict) else ADVICE.get(entry or "", "")
         self.say(styled((advice, MUTED)))
 
     def _move(self, steps: int) -> None:
         """On a class, the keys move the threshold, so that its count can be watched."""
-        entry, (threshold, weights) = ROWS[self.rows.index], self.setting
+        entry, (threshold, weights) = ROWS[self.index], self.setting
         if isinstance(entry, str) and entry != THRESHOLD:
             weight = min(HEAVIEST, max(-HEAVIEST, weights[entry] + steps * WEIGHT_STEP))
             weights = {**weights, entry: round(weight, 2) + 0.0}
@@ -195,9 +189,9 @@ class TuningScreen(ListScreen):
         self._show()
         self.say(f"Saved in {place}")
 
-    def action_back(self) -> None:
+    async def action_back(self) -> None:
         if self.setting in (self.bench.saved, self.warned):
-            super().action_back()
+            await self.app.action_back()
             return
         self.warned = self.setting
         save, back = self.key_for("save"), self.key_for("back")
@@ -207,7 +201,7 @@ class TuningScreen(ListScreen):
         self.action_open()
 
     def action_open(self) -> None:
-        verdict = ROWS[self.rows.index]
+        verdict = ROWS[self.index]
         if not isinstance(verdict, Verdict):
             self.say("Move down to a class to list its words.")
             return
@@ -216,26 +210,22 @@ class TuningScreen(ListScreen):
         self.app.push_screen(ClassScreen(self.bench, verdict, cases.tolist(), self.ranking))
 
 
-class ClassScreen(ListScreen):
+class ClassScreen(ListScreen[Rows]):
     """A concordance of the words with one verdict, the engine's surest first."""
 
-    KEYS = ()
     DEFAULT_CSS = "ClassScreen > Lines { height: 3; padding: 0 2; background: $surface; }"
 
     def __init__(self, bench: Bench, verdict: Verdict, cases: list[int], ranking: Ranking) -> None:
-        super().__init__()
-        self.bench, self.trial, self.cases, self.ranking = bench, bench.trial, cases, ranking
-        self.rows.count = len(cases)
-        self.rows.empty = "No word is in this class."
         self.detail = Lines(self._detail)
+        super().__init__(
+            Rows(self.row, len(cases), self.detail.refresh, "No word is in this class.")
+        )
+        self.bench, self.trial, self.cases, self.ranking = bench, bench.trial, cases, ranking
         title = verdict.label[0].upper() + verdict.label[1:]
         self.set_heading(title, verdict.meaning, f"{len(cases):,}")
 
     def body(self) -> ComposeResult:
         yield from (self.rows, self.detail)
-
-    def moved(self) -> None:
-        self.detail.refresh()
 
     def _best(self, case: int) -> str:
         best = self.ranking.best[case]
@@ -254,7 +244,7 @@ class ClassScreen(ListScreen):
     def _detail(self, width: int) -> list[Content]:
         if not self.cases:
             return []
-        case = self.cases[self.rows.index]
+        case = self.cases[self.index]
         record = self.trial.records[self.trial.places[case]]
         place = f"   {record.document}, page {record.page}" if record.document else ""
         offered = ", ".join(_shown(option.text) for option in record.options or ()) or "none"

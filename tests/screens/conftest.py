@@ -1,5 +1,6 @@
 """The screens are tested over fixed findings, so that a better engine changes none of them."""
 
+import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -8,8 +9,8 @@ from textual.events import Key
 
 from proofer import open_project
 from proofer.engine.learning.teaching import ConfusionIndex, Teacher
-from proofer.screens.base import BaseApp
-from proofer.screens.review import ReviewScreen
+from proofer.screens.app import ProoferApp
+from proofer.screens.review.screen import ReviewScreen
 from tests.project import conftest as fixed
 
 FINDINGS = {
@@ -31,6 +32,9 @@ PAGES = {
 class Engine(fixed.TableEngine):
     def analyse(self, *arguments, **options):
         return replace(super().analyse(*arguments, **options), threshold=0.7)
+
+    def suggest(self, text):
+        return []
 
     def complete(self, prefix, limit):
         return [word for word in ("miller", "millet") if word.startswith(prefix)]
@@ -77,8 +81,24 @@ class Person:
         for key in keys:
             character = " " if key == "space" else key if len(key) == 1 else None
             self.app.post_message(Key(key, character))
-        await self.pilot.pause()
-        await self.pilot.pause()
+        handled = asyncio.Event()
+        self.app.call_later(handled.set)
+        while not (handled.is_set() or self.app.leaving):
+            await asyncio.sleep(0.005)
+        for _ in range(3):  # messages, then the layout, then what waited for the layout
+            await self.pilot.pause(0.002)
+
+    async def click(self, text):
+        """On the first place where the screen shows `text`."""
+        rows = self.screen.splitlines()
+        y = next(y for y, row in enumerate(rows) if text in row)
+        await self.pilot.click(offset=(rows[y].index(text), y))
+        for _ in range(2):  # the click may take a message to reach the app
+            await self.press()
+
+    @property
+    def session(self):
+        return self.review.session
 
     async def go_to(self, word):
         await self.press("/", *word, "enter")
@@ -94,10 +114,11 @@ class Person:
 
 
 @asynccontextmanager
-async def sitting(screen, size=(80, 24)):
-    async with BaseApp(screen).run_test(size=size, notifications=True) as pilot:
-        await pilot.pause()
-        yield Person(pilot)
+async def seated(screen, size=(80, 24)):
+    async with ProoferApp(screen).run_test(size=size, notifications=True) as pilot:
+        await screen.laid_out.wait()
+        await (person := Person(pilot)).press()
+        yield person
 
 
 @pytest.fixture
@@ -105,6 +126,6 @@ def at():
     """Sits down at a project, or at any screen."""
 
     def at(subject, size=(80, 24)):
-        return sitting(ReviewScreen(subject) if hasattr(subject, "documents") else subject, size)
+        return seated(ReviewScreen(subject) if hasattr(subject, "documents") else subject, size)
 
     return at

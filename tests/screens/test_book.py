@@ -3,10 +3,9 @@ import random
 import pytest
 from rich.cells import cell_len
 
-from proofer import demo, open_project
 from proofer.project import Mark, State
+from proofer.screens.review.wrapping import BLOCK_SIZE, SIGNS, Block, split_into_blocks
 from proofer.screens.text import cells, safe
-from proofer.screens.wrapping import BLOCK_SIZE, SIGNS, Block, split_into_blocks
 
 PIECES = [
     "word",
@@ -61,7 +60,7 @@ async def test_the_cursor_stays_in_view_through_a_long_book(at, project_of):
     async with at(project_of({"1.txt": page, "2.txt": page.replace("w", "v")})) as person:
         for _ in range(15):
             await person.press(*lot.choices(keys, k=4))
-            item = person.review.item
+            item = person.session.item
             line = person.review.project.text(*person.review.project.line(*item.span[:2]))
             assert f"▸{line}" in person.screen
 
@@ -90,7 +89,7 @@ async def test_a_wider_terminal_shows_the_printed_lines(at, project_of):
 async def test_a_click_moves_the_cursor(at, project):
     async with at(project) as person:
         await person.pilot.click(person.review.book, offset=(6, 1))
-        assert person.review.item.text == "saw"
+        assert person.session.item.text == "saw"
 
 
 def test_the_quick_measure_of_width_agrees_with_rich():
@@ -119,15 +118,3 @@ async def test_paging_stops_with_the_last_screenful(at, project_of):
     async with at(project_of({"1.txt": page})) as person:
         await person.press("home", "pagedown", "pagedown", "pagedown")
         assert "▸line29" in person.screen and "line13" in person.screen
-
-
-async def test_a_book_without_scans_gives_them_one_row(at, engine, tmp_path):
-    folder = demo.copy_to(tmp_path / "demo")
-    for image in folder.glob("*.png"):
-        image.unlink()
-    with open_project(folder, language="en", engine=engine) as project:
-        async with at(project) as person:
-            await person.press("home")
-            await person.app.workers.wait_for_complete()
-            await person.press()
-            assert "No scan found" in person.screen and person.review.scan.size.height == 1

@@ -6,12 +6,13 @@ from textual._xterm_parser import XTermParser
 from textual.events import Key, Paste
 
 from proofer.errors import ProoferError
-from proofer.screens import field, preferences
+from proofer.screens import preferences
 from proofer.screens.hits import Checklist, Concordance
 from proofer.screens.keys import keys_file, on_latin_keyboard
 from proofer.screens.progress import ProgressScreen, SampleScreen
-from proofer.screens.review import ReviewScreen
+from proofer.screens.review.screen import ReviewScreen
 from proofer.screens.start import StartScreen
+from proofer.screens.widgets import field
 
 SCREENS = (ReviewScreen, Concordance, Checklist, ProgressScreen, SampleScreen, StartScreen)
 TABLES = {"field": field.COMMANDS} | {
@@ -29,9 +30,8 @@ def test_every_key_is_documented(section):
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-def test_every_command_has_an_action_and_keys_of_its_own(screen):
+def test_every_command_has_keys_of_its_own(screen):
     commands = [command for table in screen.tables().values() for command in table]
-    assert all(hasattr(screen, f"action_{command.name}") for command in commands)
     keys = [key for command in commands for key in command.keys.split()]
     assert len(keys) == len(set(keys))
 
@@ -53,7 +53,7 @@ async def test_cyrillic_keys_command_the_screen_and_type_in_the_field(at, projec
         await person.press("у", "ctrl+г", *"тут", "enter")
         assert "тут its" in person.text
         await person.press("г", "ctrl+p", *"keyboard", "enter", *"bds", "enter", "х")
-        assert person.review.item.text == "rnill"
+        assert person.session.item.text == "rnill"
     assert preferences.recall("keyboard") == "Bulgarian BDS"
 
 
@@ -68,7 +68,7 @@ async def test_escape_with_a_letter_on_its_heels_is_two_keys(at, project):
         await person.press("e")
         person.app.post_message(Key("alt+n", "n"))
         await person.press()
-        assert person.review.item.text == "rnill" and not person.review.field.display
+        assert person.session.item.text == "rnill" and not person.review.field.display
 
 
 def test_escape_is_not_lost_before_enter():

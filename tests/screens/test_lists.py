@@ -11,7 +11,7 @@ async def test_a_concordance_accepts_all_but_the_unticked_and_undoes_as_one(at, 
         await person.press("down", "space", "enter")
         assert "with its" in person.text and "witli much" in person.text and "with a" in person.text
         assert "witli → with in 2 places, 1 kept" in person.screen
-        assert person.review.item.text == "rnill"
+        assert person.session.item.text == "rnill"
         await person.press("u")
         assert person.text == fresh
 
@@ -41,10 +41,11 @@ async def test_find_and_replace_leaves_the_unticked_undecided(at, project):
         assert "one bas ket" in person.text
 
 
-async def test_a_bad_pattern_is_explained(at, project):
+@pytest.mark.parametrize("pattern", ["(", "a{99999999}", "(?R)"])
+async def test_a_bad_pattern_is_explained(at, project, pattern):
     async with at(project) as person:
-        await person.press("R", "(", "enter", "enter")
-        assert "not valid" in person.screen and person.app.screen is person.review
+        await person.press("R", *pattern, "enter", "enter")
+        assert "The pattern" in person.screen and person.app.screen is person.review
 
 
 async def test_automatic_edits_come_least_certain_first_and_can_be_reverted(at, project):
@@ -56,7 +57,7 @@ async def test_automatic_edits_come_least_certain_first_and_can_be_reverted(at, 
         assert "gar-\ndeu" in person.text
         await person.press("u", "enter", "g")
         assert "gar-\nden" in person.text
-        assert (person.review.item.text, person.review.item.state) == ("tlie", State.AUTOMATIC)
+        assert (person.session.item.text, person.session.item.state) == ("tlie", State.AUTOMATIC)
 
 
 @pytest.mark.parametrize("title", sweep.SWEEPS)
@@ -95,3 +96,25 @@ async def test_an_empty_list_takes_every_key(at, project):
         await person.press("r", *"zebra", "enter", "enter", "space", "e", "g", "enter")
         assert person.app.screen is person.review
         assert statistics.summary(project).decisions == 0
+
+
+async def test_an_unticked_twin_stays_though_its_word_is_in_no_dictionary(at, project):
+    async with at(project) as person:
+        await person.press("r", *"witli", "enter", *"with", "enter", "space", "enter")
+        assert "witli its" in person.text and person.text.count("with ") == 2
+
+
+async def test_reverting_one_row_leaves_its_twins(at, project):
+    async with at(project) as person:
+        await person.press("A", "down", "space")
+        assert person.text.count("tlie") == 1 and "tlie → the" in person.screen
+
+
+@pytest.mark.parametrize("keys", ["k", "d", "l delete delete x enter"])
+async def test_a_random_check_counts_however_it_is_rejected(at, project, keys):
+    for _ in range(15):
+        project.edit(0, 0, 2, "We")
+    async with at(project) as person:
+        assert "Random check" in person.screen
+        await person.press(*keys.split(), "P")
+        assert "0 of 1 right" in person.screen

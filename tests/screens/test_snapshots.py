@@ -3,8 +3,8 @@
 import pytest
 
 from proofer.screens import preferences
-from proofer.screens.base import BaseApp
-from proofer.screens.review import ReviewScreen
+from proofer.screens.app import ProoferApp
+from proofer.screens.review.screen import ReviewScreen
 
 
 @pytest.mark.parametrize(
@@ -17,4 +17,4 @@ from proofer.screens.review import ReviewScreen
 )
 def test_looks(snap_compare, project, theme, size, keys):
     preferences.remember("theme", theme)
-    assert snap_compare(BaseApp(ReviewScreen(project)), press=keys, terminal_size=size)
+    assert snap_compare(ProoferApp(ReviewScreen(project)), press=keys, terminal_size=size)

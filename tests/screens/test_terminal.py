@@ -76,7 +76,7 @@ def terminal(tmp_path):
 
 def test_a_sitting_survives_a_killed_worker_a_closed_terminal_and_kill_9(terminal, tmp_path):
     (tmp_path / "page.txt").write_text(PAGE)
-    terminal.start("page.txt", "--lang", "en")
+    terminal.start("page.txt", "--lang", "en", "--no-scans")
     terminal.until("lighthouse")
     terminal.press("e", "C-u", "department", "Enter")  # typed before the engine is ready
     terminal.until("1 decided")

@@ -8,9 +8,9 @@ from PIL import Image
 from proofer.cli import main
 from proofer.errors import ProoferError
 from proofer.project import State, open_project
-from proofer.screens.base import BaseApp
+from proofer.screens.app import ProoferApp
 from proofer.screens.labelling import LabellingScreen
-from proofer.screens.scan import ScanView
+from proofer.screens.widgets.pictures import Picture
 from proofer.tagging.ground_truth import export_ground_truth
 from proofer.tagging.labeller import Labeller
 from proofer.tagging.labels import Labels
@@ -85,7 +85,7 @@ def test_labelling_resumes_at_the_first_word_without_a_label(project):
 
 async def test_a_sitting_at_the_screen(project):
     screen = LabellingScreen(project)
-    async with BaseApp(screen).run_test(size=(80, 24)) as pilot:
+    async with ProoferApp(screen).run_test(size=(80, 24)) as pilot:
         await pilot.press("2", "3", "!", "f1")
         assert [font for _, font in labelled(project)] == [B, I, R, R, R, R]
         await pilot.press("г")  # u on a Russian keyboard
@@ -102,7 +102,7 @@ async def test_enter_accepts_only_the_words_in_view(tmp_path):
     (path := tmp_path / "long.txt").write_text(" ".join(f"w{n}" for n in range(200)))
     with open_project([path], language="en", background=True) as project:
         screen = LabellingScreen(project)
-        async with BaseApp(screen).run_test(size=(80, 24)) as pilot:
+        async with ProoferApp(screen).run_test(size=(80, 24)) as pilot:
             shown = re.findall(r"w\d+", " ".join(line.plain for line in screen.draw_words(76)))
             await pilot.press("enter")
         assert [word for word, _ in labelled(project)] == shown
@@ -118,7 +118,7 @@ async def test_markup_and_escapes_in_a_word_stay_text(tmp_path):
     (path := tmp_path / "odd.txt").write_text("[bold]x[/] \x1b[2J and more words here\n")
     with open_project([path], language="en", background=True) as project:
         screen = LabellingScreen(project)
-        async with BaseApp(screen).run_test():
+        async with ProoferApp(screen).run_test():
             assert screen.draw_words(76)[2].plain.split()[:2] == ["[bold]x[/]", "␛[2J"]
 
 
@@ -210,7 +210,7 @@ def test_line_images_in_another_folder_are_shown_as_graphics(tmp_path, monkeypat
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     monkeypatch.setattr("proofer.scans.terminal.detect", lambda: "detected")
-    monkeypatch.setattr(ScanView, "graphics", None)
-    monkeypatch.setattr(BaseApp, "run", lambda app: None)
+    monkeypatch.setattr(Picture, "graphics", None)
+    monkeypatch.setattr(ProoferApp, "run", lambda app: None)
     main(["label", str(line), "--lang=en", f"--images={scans}"], standalone_mode=False)
-    assert ScanView.graphics == "detected"
+    assert Picture.graphics == "detected"

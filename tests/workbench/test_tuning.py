@@ -5,7 +5,7 @@ from proofer.engine.analysis import merit
 from proofer.engine.engine import Engine
 from proofer.engine.model import Model
 from proofer.errors import ProoferError
-from proofer.screens.base import BaseApp
+from proofer.screens.app import ProoferApp
 from proofer.screens.tuning import ROWS, TuningScreen
 from proofer.workbench.records import aligned
 from proofer.workbench.sheets import read_sheets
@@ -28,7 +28,7 @@ def shown(app):
 
 async def test_tune_find_the_optimum_look_at_a_class_and_save(bench_for, tmp_path):
     screen = TuningScreen(bench_for(tmp_path / "mill.model"))
-    app = BaseApp(screen)
+    app = ProoferApp(screen)
     async with app.run_test(size=(80, 24)) as pilot:
         at_first = screen.left
         await pilot.press(*["shift+left"] * 20)
@@ -46,7 +46,7 @@ async def test_tune_find_the_optimum_look_at_a_class_and_save(bench_for, tmp_pat
 
 
 async def test_an_unsaved_setting_is_not_left_by_one_key(bench_for):
-    app = BaseApp(TuningScreen(bench_for(None)))
+    app = ProoferApp(TuningScreen(bench_for(None)))
     async with app.run_test() as pilot:
         await pilot.press("left", "s", "q")
         assert "again leaves it" in shown(app)

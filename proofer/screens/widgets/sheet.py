@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.style import Style
 from textual.widget import Widget
 
-from proofer.screens.text import cells
+from proofer.screens.text import cells, spread
 
 Row = tuple[tuple[str, str], ...]
 """Pieces of text, each with its style."""
@@ -35,7 +35,7 @@ class Sheet(Widget):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.area = Size()  # `size` is too slow to ask for each row
-        self._rows: list[Row] = []
+        self.rows: list[Row] = []
         self._strips: list[Strip] = []
         self._inks: dict[str, RichStyle | None] = {}
 
@@ -59,17 +59,17 @@ class Sheet(Widget):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._rows, self._strips, self._inks = [], [], {}
+        self.rows, self._strips, self._inks = [], [], {}
 
     def _update(self) -> list[int]:
         if self.area != (size := self.size):
-            self.area, self._rows, self._strips = size, [], []
+            self.area, self.rows, self._strips = size, [], []
         if not size.area:
             return []
-        old, known = self._rows, dict(zip(self._rows, self._strips, strict=False))
-        self._rows = [*self.draw(), *[()] * size.height][: size.height]
-        self._strips = [known.get(row) or self._strip(row) for row in self._rows]
-        return [y for y, row in enumerate(self._rows) if [row] != old[y : y + 1]]
+        old, known = self.rows, dict(zip(self.rows, self._strips, strict=False))
+        self.rows = [*self.draw(), *[()] * size.height][: size.height]
+        self._strips = [known.get(row) or self._strip(row) for row in self.rows]
+        return [y for y, row in enumerate(self.rows) if [row] != old[y : y + 1]]
 
     def _strip(self, row: Row) -> Strip:
         width = self.area.width
@@ -89,3 +89,22 @@ class Sheet(Widget):
                 sample = each.apply(sample, self.background_colors[1])
             self._inks[style] = sample[0].style
         return self._inks[style]
+
+
+class Bar(Sheet):
+    """One line, with something at each end."""
+
+    DEFAULT_CSS = "Bar { height: 1; }"
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.left = self.right = Content()
+
+    def show(self, left: Content, right: Content | None = None) -> None:
+        right = right or Content()
+        if not (left.is_same(self.left) and right.is_same(self.right)):
+            self.left, self.right = left, right
+            self.repaint_soon()
+
+    def draw(self) -> list[Row]:
+        return [row_of(" " + spread(self.left, self.right, self.area.width - 2))]

@@ -1,21 +1,30 @@
 """The running text. Only what is in view is laid out, so a book's size costs nothing."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from rich.cells import chop_cells
 from textual import events
 from textual.geometry import Region
-from textual.message import Message
 
-from proofer.project import Project, Span, State
-from proofer.screens.sheet import Row, Sheet
+from proofer.project import Span, State, overlap
+from proofer.screens.review.session import ReviewSession
+from proofer.screens.review.wrapping import (
+    STYLES,
+    Block,
+    Extent,
+    Hint,
+    Marked,
+    line_length,
+    split_into_blocks,
+)
 from proofer.screens.text import MUTED, cells, safe
-from proofer.screens.wrapping import STYLES, Block, line_length, split_into_blocks
+from proofer.screens.widgets.sheet import Row, Sheet
 
 GUTTER = 2
+MISSING = "… a line is missing here …"
 RULE = -1  # the row above a page's text, which names the page
 
 
@@ -28,36 +37,40 @@ class Place(NamedTuple):
 class BookView(Sheet):
     DEFAULT_CSS = "BookView { width: 2fr; height: 1fr; background: $background; }"
 
-    class Clicked(Message):
-        def __init__(self, document: int, offset: int) -> None:
-            super().__init__()
-            self.document, self.offset = document, offset
-
-    def __init__(self, project: Project) -> None:
+    def __init__(self, session: ReviewSession, pointed: Callable[[Span], None]) -> None:
+        """`pointed` is told of a click, as an empty span, and of the words that a drag covers."""
         super().__init__()
-        self.project = project
-        self.pages = project.pages()
-        self.cursor: Span | None = None
+        self.session, self.project, self.pages = session, session.project, session.pages
+        self._pointed = pointed
+        self._pressed: tuple[int, int] | None = None
         self._top = Place(0, 0, RULE if len(self.pages) > 1 else 0)
         self._bounds: dict[int, list[tuple[int, int]]] = {}
         self._blocks: dict[tuple[int, int], Block] = {}
-        self._laid_out_for = (-1, 0)
+        self._laid_out_for: object = None
         self._notes: list[Span] = []
         self._in_view: list[Place] = []  # as last drawn
         # No wider than the print needs, so that the candidates stay close to the words.
-        sample = project.documents[:: len(project.documents) // 20 + 1]
+        sample = self.project.documents[:: len(self.project.documents) // 20 + 1]
         longest = max(line_length(document.text[:20_000], 0.95) for document in sample)
         self.styles.max_width = min(max(longest + 10, 70), 110)
+        self.print_width = longest + GUTTER + 1
 
-    def page_of(self, span: Span) -> int:
-        return max(0, bisect_right(self.pages, span[:2], key=lambda page: page[:2]) - 1)
+    @property
+    def cursor(self) -> Span | None:
+        return self.session.item.span if self.session.item else None
 
-    def show(self, cursor: Span | None) -> None:
-        """Put the cursor on a span, scrolling only if it is out of sight or at the edge."""
-        self.cursor = cursor
-        if cursor and self.area:
-            self._top = self._top_for(self._locate(cursor))
+    def show(self) -> None:
+        """Scroll only if the cursor is out of sight or at the edge."""
+        if self.cursor and self.area:
+            self._top = self._top_for(self._locate(self.cursor))
         self.repaint()
+
+    def follow_pages(self) -> None:
+        """Reading the scans can divide a text into pages."""
+        if self.pages is not self.session.pages:
+            self.pages, self._top, self._in_view = self.session.pages, Place(0, 0, RULE), []
+            self._bounds, self._blocks = {}, {}
+            self.show()
 
     def _top_for(self, place: Place) -> Place:
         height, rows = self.area.height, self._in_view
@@ -86,7 +99,7 @@ class BookView(Sheet):
 
     def cursor_region(self) -> Region:
         """The cursor's row on the screen, once it has been brought into view."""
-        self.show(self.cursor)
+        self.show()
         places = self._in_view
         place = self.cursor and self._locate(self.cursor)
         row = places.index(place) if place in places else 0
@@ -101,12 +114,24 @@ class BookView(Sheet):
 
     def on_resize(self) -> None:
         self.repaint()
-        self.show(self.cursor)
+        self.show()
 
-    def on_click(self, event: events.Click) -> None:
-        for place in self._in_view[event.y : event.y + 1]:
-            if found := self._at(place, event.x - GUTTER):
-                self.post_message(self.Clicked(*found))
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed = self._under(event)
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        pressed, self._pressed = self._pressed, None
+        if not (pressed and (released := self._under(event))):
+            return
+        first, last = (self.project.item_at(*each) for each in sorted([pressed, released]))
+        if first and last and first.span != last.span and pressed[0] == released[0]:
+            self._pointed(first.span._replace(end=last.end))
+        else:
+            self._pointed(Span(*released, released[1]))
+
+    def _under(self, event: events.MouseEvent) -> tuple[int, int] | None:
+        places = self._in_view[event.y : event.y + 1]
+        return self._at(places[0], event.x - GUTTER) if places else None
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_rows(3)
@@ -122,7 +147,7 @@ class BookView(Sheet):
         return self._bounds[page]
 
     def _block(self, place: Place) -> Block:
-        state = self.project.revision, self.area.width
+        state = self.project.revision, self.area.width, self.session.by_line
         if self._laid_out_for != state or len(self._blocks) > 500:
             self._laid_out_for = state
             self._blocks.clear()
@@ -131,14 +156,29 @@ class BookView(Sheet):
             document = self.pages[place.page].document
             start, end = self._block_bounds(place.page)[place.block]
             text = self.project.documents[document].text
-            marks = self.project.marks(document, start, end)
+            marks = self._marks(Span(document, start, end))
             self._blocks[place[:2]] = Block(
                 text, start, end, marks, max(10, self.area.width - GUTTER - 1)
             )
         return self._blocks[place[:2]]
 
+    def _marks(self, span: Span) -> list[Marked]:
+        """The project's, the lines that are missing and, when reading through, faint doubts."""
+        document, start, end = span
+        marks: list[Marked] = [*self.project.marks(*span)]
+        text, taken = self.project.documents[document].text, [mark[:2] for mark in marks]
+        for faint in self.project.faint(span) if self.session.by_line else ():
+            if not any(overlap(faint, Span(document, *other)) for other in taken):
+                marks.append((faint.start, faint.end, text[faint.start : faint.end], Hint.FAINT))
+                taken.append(faint[1:])
+        for at in {gap.offset for gap in self.project.gaps(document)}:
+            if (start <= at < end or at == end == len(text)) and (at, at) not in taken:
+                row = f"{MISSING}\n" if not at or text[at - 1] in "\n\f" else f"\n{MISSING}"
+                marks.append((at, at, row, Hint.GAP))
+        return sorted(marks, key=lambda mark: mark[:2])
+
     def _locate(self, span: Span) -> Place:
-        page = self.page_of(span)
+        page = max(0, bisect_right(self.pages, span[:2], key=lambda page: page[:2]) - 1)
         index = bisect_right(self._block_bounds(page), span.start, key=lambda bounds: bounds[0])
         place = Place(page, max(0, index - 1), 0)
         block = self._block(place)
@@ -172,21 +212,25 @@ class BookView(Sheet):
 
     def draw(self) -> list[Row]:
         here = self.cursor and self._locate(self.cursor)
-        extent = self._block(here).extent(*self.cursor[1:]) if self.cursor and here else (0, 0)
+        extent = line = (0, 0)
+        if self.cursor and here:
+            extent = self._block(here).extent(*self.cursor[1:])
+            if self.session.by_line:
+                line = self._block(here).extent(*self.session.line[1:])
         self._in_view = list(islice(self._walk(self._top, 1), self.area.height))
-        return [
-            self._rule(place.page)
-            if place.row == RULE
-            else self._row(place, extent if here and here[:2] == place[:2] else (0, 0), here)
-            for place in self._in_view
-        ]
+        rows = []
+        for place in self._in_view:
+            marked = (extent, line) if here and here[:2] == place[:2] else ()
+            is_rule = place.row == RULE
+            rows.append(self._rule(place.page) if is_rule else self._row(place, here, marked))
+        return rows
 
     def _rule(self, page: int) -> Row:
         name = safe(self.project.names[self.pages[page].document])
         label = f"  ── page {page + 1} · {name} "
         return ((label + "─" * (self.area.width - cells(label) - 1), MUTED),)
 
-    def _row(self, place: Place, cursor: tuple[int, int], here: Place | None) -> Row:
+    def _row(self, place: Place, here: Place | None, marked: tuple[Extent, ...]) -> Row:
         block = self._block(place)
         read = noted = False
         if self._notes or self.project.ledger.read:
@@ -198,5 +242,5 @@ class BookView(Sheet):
         return (
             ("▎", STYLES[State.KEPT]) if read else (" ", ""),
             ("✎", MUTED) if noted else ("▸", MUTED) if place == here else (" ", ""),
-            *block.pieces(place.row, cursor),
+            *block.pieces(place.row, *marked),
         )

@@ -3,23 +3,37 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from proofer.project import Mark, State
+from proofer.project import State
 from proofer.screens.text import cells, safe
 
 BLOCK_SIZE = 3000
 
+
+class Hint(StrEnum):
+    """What the view marks beyond the project's own states."""
+
+    FAINT = "faint"
+    GAP = "gap"
+
+
+Extent = tuple[int, int]  # in what is shown
+Marked = tuple[int, int, str, State | Hint]
+
 # Signs as well as styles, since not every reader or terminal has colour or italics.
-SIGNS = {
+SIGNS: dict[State | Hint, str] = {
     State.AUTOMATIC: "≈",
     State.CORRECTED: "✓",
     State.KEPT: "✓",
     State.DEFERRED: "▷",
     State.ILLEGIBLE: "✗",
 }
-STYLES = {
+STYLES: dict[State | Hint, str] = {
+    Hint.FAINT: "underline",
+    Hint.GAP: "italic $error",
     State.PLAIN: "",
     State.FLAGGED: "bold underline $warning",
     State.DEFERRED: "underline $warning",
@@ -40,7 +54,7 @@ class Run(NamedTuple):
     start: int
     end: int
     shown: str
-    state: State
+    state: State | Hint
 
 
 def split_into_blocks(text: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -62,7 +76,9 @@ def line_length(text: str, share: float = 0.75) -> int:
 class Block:
     """`start:end` of an original text with its marks, wrapped to a width."""
 
-    def __init__(self, text: str, start: int, end: int, marks: Sequence[Mark], width: int) -> None:
+    def __init__(
+        self, text: str, start: int, end: int, marks: Sequence[Marked], width: int
+    ) -> None:
         self.runs = list(_runs(text, start, end, marks))
         self._starts = [run.start for run in self.runs]
         self._places = [0, *accumulate(len(run.shown) for run in self.runs)]
@@ -71,6 +87,13 @@ class Block:
         # Where most printed lines would not fit, the text runs on.
         breaks = _LINE_END if line_length(text[start:end]) <= width else _PARAGRAPH_END
         ends = [match.start() for match in breaks.finditer(shown)]
+        for run, (left, right) in zip(self.runs, pairwise(self._places), strict=True):
+            if run.state is Hint.GAP:  # which always has a row to itself
+                own = (
+                    match.start()
+                    for match in _LINE_END.finditer(shown, max(0, left - 1), right + 1)
+                )
+                ends = sorted({*ends, *own})
         if not shown.endswith("\n"):
             ends.append(len(shown))
         self.rows = [
@@ -100,7 +123,7 @@ class Block:
             return self._places[index] + min(offset - run.start, len(run.shown))
         return self._places[index + closing]
 
-    def extent(self, start: int, end: int) -> tuple[int, int]:
+    def extent(self, start: int, end: int) -> Extent:
         """The part of `shown` that stands for a span of the original."""
         for index, run in enumerate(self.runs):
             if (run.start, run.end) == (start, end):
@@ -116,30 +139,33 @@ class Block:
     def row_of(self, place: int) -> int:
         return max(0, bisect_right(self.rows, place, key=lambda row: row[0]) - 1)
 
-    def pieces(self, row: int, cursor: tuple[int, int]) -> Iterator[tuple[str, str]]:
+    def pieces(
+        self, row: int, cursor: Extent = (0, 0), line: Extent = (0, 0)
+    ) -> Iterator[tuple[str, str]]:
         """A row's text in parts, each with its style."""
         start, end = self.rows[row]
         run = bisect_right(self._places, start) - 1
         while start < end:
             stop, style = min(end, self._places[run + 1]), STYLES[self.runs[run].state]
-            if start < cursor[0]:
-                stop = min(stop, cursor[0])
-            elif start < cursor[1]:
-                stop, style = min(stop, cursor[1]), f"{style} reverse"
+            for (left, right), look in (line, "on $panel"), (cursor, "reverse"):
+                if start < left:
+                    stop = min(stop, left)
+                elif start < right:
+                    stop, style = min(stop, right), f"{style} {look}"
             yield self.shown[start:stop], style
             start, run = stop, run + (stop == self._places[run + 1])
 
 
-def _runs(text: str, start: int, end: int, marks: Sequence[Mark]) -> Iterator[Run]:
+def _runs(text: str, start: int, end: int, marks: Sequence[Marked]) -> Iterator[Run]:
     """A mark that crosses into the next block is shown whole in the block where it starts."""
     done = start
-    for mark in marks:
-        if mark.start >= start:
-            if mark.start > done:
-                yield Run(done, mark.start, text[done : mark.start], State.PLAIN)
-            visible = mark.text if mark.text.strip(" ") else "␣" * len(mark.text)
+    for first, last, current, state in marks:
+        if first >= start:
+            if first > done:
+                yield Run(done, first, text[done:first], State.PLAIN)
+            visible = current if current.strip(" ") else "␣" * len(current)
             # A sign with nothing after it would seem to belong to the next word.
-            shown = SIGNS.get(mark.state, "") + visible if visible else "∅"
-            yield Run(mark.start, mark.end, shown, mark.state)
-        done = max(done, mark.end)
+            shown = SIGNS.get(state, "") + visible if visible else "∅"
+            yield Run(first, last, "[…]" if first == last and not current else shown, state)
+        done = max(done, last)
     yield Run(done, max(done, end), text[done:end], State.PLAIN)

@@ -1,0 +1,1 @@
+"""Two servers on loopback: the page that follows the cursor, and the whole app."""
