@@ -2,6 +2,7 @@
 
 from html import escape
 
+import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 FONT = ImageFont.load_default(28)
@@ -15,6 +16,14 @@ FERRY = [
     "when the weather permits of the crossing,",
     "and returns with letters in the afternoon.",
 ]
+RUSSIAN = ["Мельник спустился к самой реке утром", "и сосчитал каждый мешок своей пшеницы"]
+
+
+def cyrillic_font():
+    try:
+        return ImageFont.truetype("C059-Roman.otf", 28)
+    except OSError:
+        pytest.skip("the fonts of fonts-urw-base35 are absent")
 
 
 def printed(lines, path=None, font=FONT):

@@ -12,7 +12,8 @@ from proofer.readers.scan.choice import PP_OCR, Recogniser, Trial
 from proofer.scans import pixels, ppocr, tesseract
 from proofer.scans.strips import Strip
 
-_LEGIBLE = 0.5  # the share of known words below which a detected language is only a guess
+# A sample with a smaller share of known words, read with less certainty, is in an unknown script.
+_LEGIBLE, _CERTAIN = 0.5, 0.9
 
 
 def choose_models(frames: Sequence[pixels.Frame], language: str | None, notify: Notify) -> str:
@@ -67,7 +68,7 @@ def _detect(sample: Sequence[Strip], installed: Sequence[str]) -> str:
         if trials[-1][0].share >= choice.WELL_READ:
             break
     best, language = max(trials, key=lambda each: each[0].score)
-    if best.letters and best.share < _LEGIBLE and best.certainty < 0.9:
+    if sample and best.share < _LEGIBLE and best.certainty < _CERTAIN:
         raise ProoferError(
             "The language of these scans could not be told. Name it with --lang, "
             "and install Tesseract's model for it."
@@ -91,5 +92,8 @@ def _most_certain(
     models = [Recogniser(model) for model in installed if model not in ("osd", "equ")]
     _require([] if models else ["eng"], installed)
     best = choice.best_trial(choice.spread(sample, 6), choice.spread(models, 40), language)
-    notify("The language is none of proofer's, so Tesseract's most confident model was chosen.")
+    notify(
+        "The language is none of proofer's, so Tesseract's most confident model was chosen. "
+        "If that is not the language's own, install it, and delete the hOCR files to read again."
+    )
     return best.recogniser.models

@@ -8,7 +8,7 @@ from proofer.engine.languages import known_codes
 from proofer.readers.first_ocr import with_ocr
 from proofer.scans import tesseract
 from proofer.scans.crops import Scans
-from tests.printing import MILL, printed
+from tests.printing import MILL, RUSSIAN, cyrillic_font, printed
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="no Tesseract")
 
@@ -105,3 +105,11 @@ def test_fraktur_is_told_without_being_named(tmp_path, shared):
         scan.crop((0, 0, scan.width, scan.height // 2)).save(tmp_path / "1.png")
     (lines,), _ = texts_of([tmp_path / "1.png"], tmp_path / "ocr", None)
     assert "wunderliche Menſchen" in " ".join(lines)
+
+
+@needs_tesseract
+def test_a_script_with_no_model_is_not_read_as_another(tmp_path, monkeypatch):
+    monkeypatch.setattr(tesseract, "installed_models", lambda: ["eng"])
+    printed(RUSSIAN, tmp_path / "1.png", cyrillic_font())
+    with pytest.raises(ProoferError, match="Name it with --lang"):
+        with_ocr([tmp_path / "1.png"], tmp_path / "ocr", None)

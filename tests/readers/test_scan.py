@@ -1,12 +1,11 @@
 import pytest
-from PIL import ImageFont
 
 from proofer import formats
 from proofer.readers import Readers, read_again, read_all
 from proofer.scans import ppocr, tesseract
 from proofer.scans.crops import Scans
 from proofer.scans.strips import Strip
-from tests.printing import FERRY, MILL, hocr_page, printed
+from tests.printing import FERRY, MILL, RUSSIAN, cyrillic_font, hocr_page, printed
 
 MISREAD = ["The rniller walked down to the river.", *MILL[1:]]
 
@@ -157,23 +156,18 @@ def test_a_pdf_that_a_computer_set_is_not_read_again(tmp_path):
 
 
 def cyrillic_page(folder):
-    lines = ["Мельник спустился к самой реке утром", "и сосчитал каждый мешок своей пшеницы"]
-    try:
-        printed(lines, folder / "1.png", ImageFont.truetype("C059-Roman.otf", 28))
-    except OSError:
-        pytest.skip("the fonts of fonts-urw-base35 are absent")
-    return lines, document(folder / "1.txt", "\n".join(lines))
+    printed(RUSSIAN, folder / "1.png", cyrillic_font())
+    return document(folder / "1.txt", "\n".join(RUSSIAN))
 
 
 @needs("rus")
 def test_cyrillic_goes_to_tesseract(tmp_path):
-    lines, page = cyrillic_page(tmp_path)
-    (reading,) = read(page, language="ru")[0].readings
-    assert (reading.reader, reading.text.splitlines()) == ("Tesseract rus", lines)
+    (reading,) = read(cyrillic_page(tmp_path), language="ru")[0].readings
+    assert (reading.reader, reading.text.splitlines()) == ("Tesseract rus", RUSSIAN)
 
 
 def test_a_script_that_no_reader_knows_says_what_to_install(tmp_path, no_tesseract):
-    result, (notice,) = read(cyrillic_page(tmp_path)[1], language="ru")
+    result, (notice,) = read(cyrillic_page(tmp_path), language="ru")
     assert (result.readings, "tesseract-ocr-rus" in notice) == ((), True)
 
 
