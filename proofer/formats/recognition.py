@@ -85,30 +85,50 @@ _BY_START = {
 }
 _BY_SUFFIX = {
     r"json[l5c]?|ndjson|ipynb": _JSON,
-    r"py|[jt]sx?|mjs|java|[ch]pp|cc|rs|rb|php|sh|bash|bat|ps1|sql|s?css|xslt?|dtd|lua|kt": _CODE,
+    r"py|[jt]sx?|mjs|java|[ch](?:pp)?|cc|go|pm|rs|rb|php"
+    r"|sh|bash|bat|ps1|sql|s?css|xslt?|dtd|lua|kt": _CODE,
     r"ya?ml|toml|ini|cfg|conf|properties": _SETTINGS,
     r"log": _LOG,
     r"md5|sha\d*|sfv|(?:md5|sha\d+)sums?": _CHECKSUMS,
     r"csv|tsv": _TABLE,
 }
-# A file is of such a kind if most of its lines are.
+_PROSE_SUFFIXES = (".md", ".markdown", ".tex", ".wiki", ".srt", ".vtt")
+_MINIFIED = re.compile(r"\w\)\{\w|\w;\}|[\w)]\}\)[;,]|;[a-z-]+:[\w#]")
+_DATE = r"\d{4}[-/]\d\d[-/]\d\d|\d\d?[./]\w{2,3}[./]\d{4}|\w{3} +\d+"
+_CHECKSUM = r"[0-9a-fA-F]{32,128}(?:\s+\S.*)?|(?:\w+ \(.*\) =|\S+)\s+[0-9a-f]{32,128}"
+_LOG_ENTRY = (
+    rf"(?:\S+ (?:- \S+ )?)?\[?(?:{_DATE})[T :,]+\d\d:\d\d:\d\d.*"
+    r"|\[?(?:\d\d:\d\d:\d\d\S* +\[?)?(?:DEBUG|INFO|WARN|WARNING|ERROR)(?:[\]:]| [a-z\[-]| {2}).*"
+    r"|Tesseract Open Source OCR.*|Estimating resolution as \d+|Detected \d+ diacritics"
+)
+_DECLARATION = (
+    r"import [\w.]+(?: as \w+)?;?|from [\w.]+ import .*|import .* from ['\"].*|package [\w:.]+;?"
+    r"|# ?(?:include [<\"]|define \w|ifn?def \w|endif).*|(?:def|function|func|fn) [\w$]+ ?\(.*"
+    r"|class \w+[(:].*|(?:var|let|const|my|our) [\w$@%{].* = .*|.*[\w)] ?\{|.*\w ?\(.*\);"
+    r"|use [\w:]+;|(?:SELECT .* FROM|CREATE TABLE|INSERT INTO) .*"
+)
+_STATEMENT = (
+    rf"{_DECLARATION}|return\b.*[^.,]|(?:else|try|finally):|(?:if|elif|for|while|with|except) .*:"
+    r"|[\w.\[\]$]+(?:: .+)? [-+:]?= \S.*|@?[\w.]+\(.*|[\[\]{}()]+[;,]?|[\w-]+: .*;|.*\w_\w.*"
+)
+_SECTION = r"\[[a-z][\w .-]*\]"
+_SETTING = rf"{_SECTION}|(?:- )?[\w.\"-]+(?: ?= ?\S.*|:(?: .+)?)|- \S+"
+_ENCODED = r"[A-Za-z0-9+/]{60,}={0,2}"
+# A file is of such a kind if most of its lines fit the first pattern, and one fits the second.
+# A page of algebra or a glossary has lines like `a = b` and `Haus: house`, but not that one.
 _BY_LINES = {
-    r"[0-9a-fA-F]{32,128}(?:\s+\S.*)?|\w+ \(.*\) = [0-9a-f]{32,}"
-    r"|\S+\s+[0-9a-f]{32,128}": _CHECKSUMS,
-    r"(?:\S+ - \S+ )?\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?[./]\w{2,3}[./]\d{4}|\w{3} +\d+)[T :,]+"
-    r"\d\d:\d\d:\d\d.*|\[?(?:\d\d:\d\d:\d\d\S* +\[?)?(?:DEBUG|INFO|WARN|WARNING|ERROR)[\]: ].*"
-    r"|Tesseract Open Source OCR.*|Estimating resolution as \d+|Detected \d+ diacritics": _LOG,
-    r"\[[\w .-]+\]|(?:- )?[a-z][\w.-]*(?: ?= ?\S.*|:(?: \S+)?)": _SETTINGS,
-    r"(?:import [\w.]+(?: as \w+)?;?|from [\w.]+ import .*|#include\b.*|#define .*|@[\w.]+(?:\(.*)?"
-    r"|(?:def|class|function|func|fn) \w+ ?[(:{].*|return\b.*[^.,]|(?:else|try|finally):"
-    r"|(?:if|elif|for|while|with|except) .*[(\[=_<>.].*:|for \w+ in \w+:|[\])}]+[;,]?|.*\) ?\{"
-    r"|(?:(?:var|let|const|int) )?[\w.\[\]]+ [-+:]?= \S.*|[\w.]+\(.*\);?|.*\w\(.*\);|\{)": _CODE,
-    r"[A-Za-z0-9+/]{60,}={0,2}": Foreign("encoded data"),
+    _CHECKSUMS: (_CHECKSUM, _CHECKSUM),
+    _LOG: (_LOG_ENTRY, _LOG_ENTRY),
+    _CODE: (_STATEMENT, _DECLARATION),
+    _SETTINGS: (_SETTING, rf"{_SECTION}|[a-z]{{2,}}_[a-z_]{{2,}} ?[:=].*"),
+    Foreign("encoded data"): (_ENCODED, r"(?=.*\d)(?=.*[+/])" + _ENCODED),
 }
-_MOST = 0.7
-_LINES_SAMPLED = 40
+_LINES_SAMPLED = 60
 _FEWEST_LINES = 3  # but one checksum or line of a log is proof enough
-_COMMENT = re.compile(r'#(?!include|define)|//|"""')
+_COMMENT = re.compile(
+    r'''/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|^[ \t]*(?:#(?! ?(?:inc|def|if|endif))|//)[^\n]*''',
+    re.DOTALL | re.MULTILINE,
+)
 _FIRST_TAG = re.compile(rf"{_PROLOGUE}<([\w:.-]+)(?:\s[^<>]*)?>(\s*<\w)?", re.DOTALL)
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -121,7 +141,7 @@ def recognise_bytes(data: bytes) -> str | Foreign | None:
 
 
 def recognise(head: str, suffix: str) -> str | Foreign:
-    """The format of the file that begins with `head`. A suffix only ever tells against prose."""
+    """The format of the file that begins with `head`. A suffix settles only what is prose."""
     for name, start in SIGNATURES.items():
         if re.match(start, head, re.DOTALL):
             return name
@@ -131,6 +151,8 @@ def recognise(head: str, suffix: str) -> str | Foreign:
     if _is_xml(head, suffix):
         return _XML
     by_suffix = (kind for names, kind in _BY_SUFFIX.items() if re.fullmatch(names, suffix[1:]))
+    if suffix in _PROSE_SUFFIXES:
+        return "text"
     return next(by_suffix, None) or _by_lines(head) or "text"
 
 
@@ -147,12 +169,16 @@ def _is_xml(head: str, suffix: str) -> bool:
 def _by_lines(head: str) -> Foreign | None:
     if "```" in head or "\\begin{" in head:  # listings within a text
         return None
-    lines = [line.strip(" \r")[:1000] for line in head.split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED]]
-    lines = [line for line in lines if line and not _COMMENT.match(line)]
-    for pattern, kind in _BY_LINES.items():
-        if len(lines) >= (1 if kind in (_CHECKSUMS, _LOG) else _FEWEST_LINES):
-            matcher = re.compile(pattern).fullmatch
-            if sum(bool(matcher(line.strip())) for line in lines) >= _MOST * len(lines):
+    if len(_MINIFIED.findall(head, 0, HEAD // 16)) > 9 and "style=" not in head:
+        return _CODE
+    sample = _COMMENT.sub("", head[: HEAD // 4]).splitlines()
+    lines = [line.strip(" ")[:500] for line in sample if line.strip()][:_LINES_SAMPLED]
+    stripped = [line.strip() for line in lines]
+    for kind, (usual, proof) in _BY_LINES.items():
+        is_enough = len(lines) >= _FEWEST_LINES or kind in (_CHECKSUMS, _LOG)
+        if is_enough and any(map(re.compile(proof).fullmatch, stripped)):
+            fitting = sum(map(bool, map(re.compile(usual).fullmatch, stripped)))
+            if fitting > len(lines) / 2:
                 return kind
     return _TABLE if len(lines) >= _FEWEST_LINES and _is_table(lines) else None
 
@@ -166,8 +192,8 @@ def _is_table(lines: list[str]) -> bool:
         is_header = all(re.fullmatch(r'"?[^\W\d][\w.-]*"?', name) for name in names)
         if delimiter == "\t":  # a printed table has tabs too, but capitals over its columns
             is_header = is_header and lines[0].islower()
-        elif count > 1 and not any(f"{delimiter} " in row for row in rows):
+        elif count > 1 and all(names) and not any(f"{delimiter} " in row for row in rows):
             is_header = True
-        if count and is_header and all(row.count(delimiter) == count for row in rows[1:-1]):
+        if count and is_header and all(row.count(delimiter) == count for row in rows[1:][:20]):
             return True
     return False

@@ -98,7 +98,7 @@ def test_any_mixture_gives_ordered_spans_within_the_text():
     pieces = re.findall(r"\w+|\W{1,3}", re.sub("[⟦⟧]", "", " ".join([*MARKED.values(), *NOISE])))
     for seed in range(150):
         rng = random.Random(seed)
-        text = "Then " + "".join(rng.choices(pieces, k=60))
+        text = "Then it was\n" * 9 + "".join(rng.choices(pieces, k=60))
         document = read(text, rng.choice(["a.txt", "a.md", "a.tex", "a.wiki"]))
         edges = [-1, *(edge for span in document.markup for edge in span), len(text) + 1]
         assert all(left < right for left, right in pairwise(edges)), seed

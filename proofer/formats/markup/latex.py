@@ -56,7 +56,7 @@ def find(text: str, suffix: str) -> Iterator[Span]:
 
 
 def _markup(text: str, start: int, end: int) -> Iterator[Span]:
-    from pylatexenc.latexwalker import LatexWalker, LatexWalkerError
+    from pylatexenc.latexwalker import LatexWalker, LatexWalkerError  # type: ignore[import-untyped]
 
     letters: list[Span] = []
     try:
@@ -79,7 +79,7 @@ def _commands() -> Any:
 
 def _prose(nodes: Sequence[Any], letters: list[Span]) -> Iterator[Span]:
     """The running text among these nodes. Commands that spell a letter are added to `letters`."""
-    from pylatexenc import latexwalker as tex
+    from pylatexenc import latexwalker as tex  # type: ignore[import-untyped]
 
     command = None  # the parser knows the arguments of only the commonest ones
     for node in nodes:
