@@ -92,7 +92,7 @@ _BY_SUFFIX = {
     r"md5|sha\d*|sfv|(?:md5|sha\d+)sums?": _CHECKSUMS,
     r"csv|tsv": _TABLE,
 }
-_PROSE_SUFFIXES = (".md", ".markdown", ".tex", ".wiki", ".srt", ".vtt")
+_PROSE_SUFFIXES = (".md", ".markdown", ".tex", ".wiki", ".rst", ".adoc", ".org", ".srt", ".vtt")
 _MINIFIED = re.compile(r"\w\)\{\w|\w;\}|[\w)]\}\)[;,]|;[a-z-]+:[\w#]")
 _DATE = r"\d{4}[-/]\d\d[-/]\d\d|\d\d?[./]\w{2,3}[./]\d{4}|\w{3} +\d+"
 _CHECKSUM = r"[0-9a-fA-F]{32,128}(?:\s+\S.*)?|(?:\w+ \(.*\) =|\S+)\s+[0-9a-f]{32,128}"

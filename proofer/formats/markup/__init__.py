@@ -10,10 +10,19 @@ from importlib import import_module
 
 from proofer.formats.markup.spans import Span, merged, whole_word
 
-_NOTATIONS = ("html", "latex", "markdown", "proofreaders", "subtitles", "wikitext")
+_NOTATIONS = (
+    "addresses",
+    "documentation",
+    "html",
+    "latex",
+    "markdown",
+    "proofreaders",
+    "subtitles",
+    "wikitext",
+)
 # Markup with any of this in it stands between two words, and not inside one.
 _PARTS_WORDS = re.compile(
-    r"[\n|~]|--|\\[\\nh]|^&$|&(?:nbsp|[mn]dash|hellip|amp|[a-z]+sp|#160|#821[12]);"
+    r"[\n|~]|--|\\(?:[\\nh]|footnote)|^&$|&(?:nbsp|[mn]dash|hellip|amp|[a-z]+sp|#160|#821[12]);"
     r"|</?(?:br|p|div|t[dhr]|li|h\d|ref)\b",
     re.IGNORECASE,
 )

@@ -1,4 +1,4 @@
-"""HTML tags and entities, the tags that other notations borrow, and web addresses.
+"""HTML tags and entities, and the tags that other notations borrow.
 
 An HTML parser would take any `<a` of noisy OCR for a tag, so only well-formed tags are matched.
 """
@@ -44,17 +44,12 @@ _OTHER = re.compile(
     re.DOTALL,
 )
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9]{1,31}));")
-_ADDRESS = re.compile(r"""(?:https?|ftp)://[^\s<>"]*[\w/]""")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _MARK_OF_A_NOTE = re.compile(r"<sup[^>]*>[^A-Za-z]*</", re.IGNORECASE)
 
 
 def find(text: str, suffix: str) -> Iterator[Span]:
     yield from _tags(text)
     yield from matches(_OTHER, text)
-    yield from matches(_COLOUR_CODE, text)
-    if "://" in text:
-        yield from matches(_ADDRESS, text)
     for entity in _ENTITY.finditer(text):
         if not entity[1] or f"{entity[1]};" in html5:
             is_letter = unescape(entity[0]).isalpha() or entity[1] == "shy"

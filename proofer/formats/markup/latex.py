@@ -8,12 +8,16 @@ from typing import Any
 from proofer.formats.markup.spans import Span, all_but, matches, whole_word
 
 _SUFFIXES = (".tex", ".ltx", ".latex")
-_DOCUMENT = re.compile(r"\\(?:documentclass|usepackage|begin\{document\})")
+_DOCUMENT = re.compile(
+    r"\\(?:documentclass|usepackage|begin\{document\}|(?<![^\n]\\)(?:chapter|(?:sub)*section)\*?\{)"
+)
 _WITHIN_PARAGRAPH = r"(?:[^$\n]|\n(?!\n))"
 _DOLLARS = re.compile(
     rf"\$(?:\${_WITHIN_PARAGRAPH}{{3,3000}}?\$\$"
     rf"|(?<![\w\\$]\$)(?![\s$])({_WITHIN_PARAGRAPH}{{1,300}})(?<![\s\\])\$(?![\d$]))"
 )
+_DISPLAYED = re.compile(r"\$\$(?<![^\n]..)\n[^$]{1,3000}\n\$\$")
+_SPACED = re.compile(r"\$(?<![^\s(].) ([^$\n]{1,300}) \$(?![^\s.,;:)])(?! ?\d)")
 # Two prices or two specks also make a pair of dollar signs, so what is between must be algebra.
 _ALGEBRA = re.compile(r"\\[A-Za-z]{2}|[_^][{\w]|\w *[=<>+] *[\w(-]|^[A-Za-z]{1,3}(?:\(.{1,9}\))?$")
 _WORDS = re.compile(r"(?<![\\{\w])[^\W\d_]{4,} [^\W\d_]{3,}")
@@ -47,7 +51,8 @@ def find(text: str, suffix: str) -> Iterator[Span]:
         yield 0, body
         yield from _markup(text, body, len(text))
         return
-    for found in _DOLLARS.finditer(text):
+    yield from matches(_DISPLAYED, text)
+    for found in (*_DOLLARS.finditer(text), *_SPACED.finditer(text)):
         if not found[1] or (_ALGEBRA.search(found[1]) and not _WORDS.search(found[1])):
             yield found.span()
     yield from (found.span() for found in _BRACKETS.finditer(text) if "\n\n" not in found[0])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from proofer.formats.markup.spans import Span, all_but, matches
 
@@ -16,13 +16,14 @@ _SUFFIXES = (".md", ".markdown", ".mdown", ".mmd", ".qmd", ".rmd")
 _EVIDENCE = [
     re.compile(pattern)
     for pattern in (
-        r"\A(?:---\n[\w-]+:|# \w.*\n\n)",
+        r"\A(?:---\n[\w-]+:|# [^\W\d_]{3})",
         r"```(?<![^\n]...)[\w+-]*\n",
         r"~~~(?<![^\n]...)[\w+-]*\n[^~]+\n~~~",
         r"\|(?: *:?-{3,}:? *(?:\||\n)|:-+:?\||-+:\|)",
         r"\]\((?:[^\s()]*[\w)][/.][\w/]|#\w)[^()\n]*\)",
         r"\]: (?:https?:|\S+\.\w+\n)",
         r"\[\^\w+\]",
+        r"\n\n\* [^\W\d_]{2}.*\n\* [^\W\d_]{2}",
         r"##(?<![^\n]..)#{0,4} [\w*]",
         r"\n\n# [^\W\d_]{3}.*\n\n",
         r"\*\*(?<![\w*]..)[^\W\d_]{2}[^*\n]*[\w.:!?]\*\*(?![\w*])",
@@ -57,10 +58,11 @@ def _prose(text: str, indent_is_code: bool) -> Iterator[Span]:
     parser = _parser(indent_is_code)
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     done = 0
-    for block in parser.parse(text):
+    definitions: dict[str, Any] = {}  # of links, which the parser gathers
+    for block in parser.parse(text, definitions):
         if block.type != "inline" or not block.map:
             continue
-        is_prose = _inline_prose(parser, block.content)
+        is_prose = _inline_prose(parser, block.content, definitions)
         done, offset = max(done, starts[block.map[0]]), 0
         for line in block.content.split("\n"):
             words = line.lstrip()  # a tab in the margin may have become spaces
@@ -72,10 +74,12 @@ def _prose(text: str, indent_is_code: bool) -> Iterator[Span]:
             offset += len(words) + 1
 
 
-def _inline_prose(parser: "MarkdownIt", content: str) -> bytearray:
+def _inline_prose(parser: "MarkdownIt", content: str, definitions: dict[str, Any]) -> bytearray:
     """A 1 for each character of `content` that no inline rule takes for markup."""
     is_prose = bytearray(len(content))
-    parser.inline.parse(content, parser, {"content": content, "is_prose": is_prose}, [])
+    parser.inline.parse(
+        content, parser, {**definitions, "content": content, "is_prose": is_prose}, []
+    )
     return is_prose
 
 

@@ -67,14 +67,14 @@ def _passages(text: str) -> Iterator[Span]:
 
 def _prose(code: "Wikicode", start: int, letters: list[Span]) -> Iterator[Span]:
     """The running text in `code`. What may spell a letter, as `{{ae}}` does, goes to `letters`."""
-    from mwparserfromhell.nodes import Template, Text
+    from mwparserfromhell.nodes import Template, Text, Wikilink
 
     for node in code.nodes:
         end = start + len(str(node))
         parts = list(_parts(node))
         if isinstance(node, Text):
             yield start, end
-        elif isinstance(node, Template) and not parts:
+        elif isinstance(node, Template | Wikilink) and not parts:
             letters.append((start, end))
         for offset, part in parts:
             yield from _prose(part, start + offset, letters)
