@@ -34,10 +34,12 @@ class BaseScreen(Screen[None]):
     SECTION: ClassVar[str]  # its table in keys.toml
     KEYS: ClassVar[Sequence[Command]] = ()
     AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (90, "-wide")]  # noqa: RUF012
     DEFAULT_CSS = """
     BaseScreen { layers: base field; overflow: hidden hidden; }
     BaseScreen > #heading, BaseScreen > Footer { background: $panel; }
-    BaseScreen > Footer.-compact { padding-left: 1; FooterKey { margin-right: 2; } }
+    BaseScreen > Footer.-compact { padding-left: 1; }
+    BaseScreen.-wide > Footer.-compact FooterKey { margin-right: 2; }
     BaseScreen > #line-scan {
         height: 25%; min-height: 5; max-height: 8; background: $surface;
         &.-graphics { height: 5; }

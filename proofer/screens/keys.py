@@ -14,7 +14,7 @@ from proofer.errors import ProoferError
 from proofer.places import home_folder
 
 SECTIONS = (
-    *("everywhere", "review", "field", "list", "concordance", "checklist"),
+    *("everywhere", "review", "field", "list", "concordance", "checklist", "furniture"),
     *("progress", "sample", "start", "tuning", "labelling"),
 )
 

@@ -7,7 +7,7 @@ from textual_plot import HiResMode
 from proofer.project import Outcome, Project, estimate, statistics
 from proofer.screens.base import BaseScreen
 from proofer.screens.keys import UNDOING, Command
-from proofer.screens.reports import Report, redone, undone
+from proofer.screens.reports import History, Report
 from proofer.screens.text import KEY, MUTED, styled, wrapped
 from proofer.screens.widgets.field import Aids
 from proofer.screens.widgets.plot import Plot
@@ -126,7 +126,7 @@ class SampleScreen(BaseScreen):
         self.project, self.aids = project, aids
         self.sample = estimate.draw(self.project)
         self.scans = ScanPanels(self, project)
-        self.parts = [self.scans]
+        self.parts = [self.scans, History(project, self._draw_another)]
         self.passage = Lines(self._passage, "passage")
         self.figure = Lines(lambda width: [_measured(self.project)], "estimate")
         self.set_heading("Random passages", "each one that you check narrows the estimate")
@@ -151,12 +151,11 @@ class SampleScreen(BaseScreen):
             styled((after.lstrip(), MUTED)),
         ]
 
-    def _draw_another(self, outcome: Outcome | None) -> Outcome | None:
+    def _draw_another(self, outcome: Outcome) -> None:
         self.sample = estimate.draw(self.project)
         self.scans.show(self.sample and self.sample.span)
         self.passage.refresh()
         self.figure.refresh()
-        return outcome
 
     def _check(self, text: str) -> Report:
         assert self.sample
@@ -171,9 +170,3 @@ class SampleScreen(BaseScreen):
     def action_edit(self) -> None:
         if sample := self.sample:
             self.field.ask("The passage as it should be", self._check, sample.text, 0, self.aids)
-
-    def action_undo(self) -> Report | str:
-        return undone(self._draw_another(self.project.undo()))
-
-    def action_redo(self) -> Report | str:
-        return redone(self._draw_another(self.project.redo()))

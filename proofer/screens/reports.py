@@ -1,15 +1,19 @@
 """What the screens say of a step that was taken, or taken back."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from proofer.project import Outcome
+from proofer.project import Outcome, Project
+from proofer.project.events import Kind
 from proofer.wording import counted
 
-_STEPS = {
-    "read": "marking as read",
-    "deferral": "deferring a word",
-    "note": "a note",
-    "tuning": "a change of the precision or the weights",
+_STEPS: dict[str, str] = {
+    Kind.READ: "marking as read",
+    Kind.DEFERRAL: "deferring a word",
+    Kind.SAMPLE: "checking a random passage",
+    Kind.FURNITURE: "taking a line for page furniture, or for text",
+    Kind.NOTE: "a note",
+    Kind.TUNING: "a change of the precision or the weights",
 }
 
 
@@ -24,12 +28,23 @@ def change(old: str, new: str) -> str:
     return f"Kept {old}" if old == new else f"{old or '(nothing)'} → {new or '(nothing)'}"
 
 
-def undone(outcome: Outcome | None) -> Report | str:
-    return Report(f"Undone: {_step(outcome)}", outcome) if outcome else "There is nothing to undo."
+class History:
+    """The part of a screen that undoes and redoes. It lets the screen `follow` each step."""
 
+    def __init__(self, project: Project, follow: Callable[[Outcome], None]) -> None:
+        self.project, self.follow = project, follow
 
-def redone(outcome: Outcome | None) -> Report | str:
-    return Report(f"Redone: {_step(outcome)}", outcome) if outcome else "There is nothing to redo."
+    def action_undo(self) -> Report | str:
+        return self._report("Undone", self.project.undo()) or "There is nothing to undo."
+
+    def action_redo(self) -> Report | str:
+        return self._report("Redone", self.project.redo()) or "There is nothing to redo."
+
+    def _report(self, done: str, outcome: Outcome | None) -> Report | None:
+        if outcome is None:
+            return None
+        self.follow(outcome)
+        return Report(f"{done}: {_step(outcome)}", outcome)
 
 
 def _step(outcome: Outcome) -> str:

@@ -7,14 +7,24 @@ from textual.events import Key, Paste
 
 from proofer.errors import ProoferError
 from proofer.screens import preferences
-from proofer.screens.hits import Checklist, Concordance
+from proofer.screens.hits.checklist import Checklist
+from proofer.screens.hits.concordance import Concordance
+from proofer.screens.hits.furniture import FurnitureList
 from proofer.screens.keys import keys_file, on_latin_keyboard
 from proofer.screens.progress import ProgressScreen, SampleScreen
 from proofer.screens.review.screen import ReviewScreen
 from proofer.screens.start import StartScreen
 from proofer.screens.widgets import field
 
-SCREENS = (ReviewScreen, Concordance, Checklist, ProgressScreen, SampleScreen, StartScreen)
+SCREENS = (
+    ReviewScreen,
+    Concordance,
+    Checklist,
+    FurnitureList,
+    ProgressScreen,
+    SampleScreen,
+    StartScreen,
+)
 TABLES = {"field": field.COMMANDS} | {
     section: commands for screen in SCREENS for section, commands in screen.tables().items()
 }

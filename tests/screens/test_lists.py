@@ -1,5 +1,10 @@
-import pytest
+import shutil
 
+import pytest
+from click.testing import CliRunner
+
+from proofer import open_project
+from proofer.cli import main
 from proofer.project import State, estimate, statistics, sweep
 
 
@@ -118,3 +123,42 @@ async def test_a_random_check_counts_however_it_is_rejected(at, project, keys):
         assert "Random check" in person.screen
         await person.press(*keys.split(), "P")
         assert "0 of 1 right" in person.screen
+
+
+async def test_page_furniture_is_listed_and_can_be_taken_back(at, project_of, tmp_path):
+    body = "{}\nThe {} came down to the water, and\nwent up again by the old road.\n"
+    pages = {f"{n}.txt": body.format(n + 10, name) for n, name in enumerate(["cat", "dog", "fox"])}
+    async with at(project := project_of(pages)) as person:
+        await person.press("end", "H", "F")
+        assert person.screen.count("page number") == 3 and "[x] went up again" in person.screen
+        await person.press("space", "space", "u")
+        assert "[ ] 10" in person.screen and "[x] 11" in person.screen
+    prose = project.export(tmp_path / "out", "prose").files[0].read_text()
+    assert "10" in prose and "11" not in prose and prose.count("went up") == 2
+
+
+async def test_a_conflict_and_a_second_round_name_the_people(at, engine, project_of, tmp_path):
+    project_of().close()
+    stores = [shutil.copy(tmp_path / "book.proofer", tmp_path / f"{n}.proofer") for n in "ab"]
+    for store, author, answer in zip(stores, ["anna", "ben"], ["hill", "mill"], strict=True):
+        with open_project(store=store, author=author, engine=engine) as project:
+            project.edit(0, 12, 17, answer)
+            if author == "anna":
+                project.edit(0, 0, 2, "They")
+    CliRunner().invoke(
+        main, ["merge", *map(str, stores), "--out", str(both := tmp_path / "c.proofer")]
+    )
+    with open_project(store=both, author="cleo", engine=engine) as project:
+        async with at(project) as person:
+            assert all(
+                each in person.screen for each in ("Two people", "anna", "ben", "1 conflict")
+            )
+            await person.press("2")
+            assert "the mill" in person.text and "conflict" not in person.screen
+    with open_project(store=both, author="cleo", changes_by="anna", engine=engine) as project:
+        async with at(project) as person:
+            assert "changes by anna" in person.screen and person.session.item.current == "They"
+            await person.press("enter")
+            assert project.item_at(0, 0).author == "cleo" and person.text.startswith("They")
+            await person.press("u")
+            assert person.session.item.via == "review"

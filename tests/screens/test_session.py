@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from proofer.project import Span, State
+from proofer.screens.reports import History
 from proofer.screens.review.answers import Answers, offered
 from proofer.screens.review.session import ReviewSession
 from tests.screens.conftest import FINDINGS
@@ -82,13 +83,16 @@ def test_undo_and_redo_name_the_step(project):
     answers.action_accept_everywhere()
     answers.action_keep()
     answers.action_defer()
-    assert [answers.action_undo().done for _ in range(3)] == [
+    assert [History(project, answers.follow).action_undo().done for _ in range(3)] == [
         "Undone: deferring a word",
         "Undone: keeping rnill",
         "Undone: witli → with, and 2 more places",
     ]
     assert session.item.text == "witli"
-    assert answers.action_redo().done == "Redone: witli → with, and 2 more places"
+    assert (
+        History(project, answers.follow).action_redo().done
+        == "Redone: witli → with, and 2 more places"
+    )
 
 
 def test_pointing_at_the_question_stays_in_the_queue(project):
@@ -139,7 +143,7 @@ def test_reading_through_takes_a_key_a_line_and_passes_no_flag(project_of, monke
     assert stops == ["All", "arid", "rnill", "Quillon", "Quillon", "The"]
     assert project.text(0) == "All is well.\nCats arid dogs.\nA mill of Quillon.\nThe end.\n"
     assert session.first_unread() is None
-    answers.action_undo()
+    History(project, answers.follow).action_undo()
     assert session.item.text == "The" and not project.is_read(session.line)
 
 

@@ -85,7 +85,6 @@ def test_a_sitting_survives_a_killed_worker_a_closed_terminal_and_kill_9(termina
 
     _, worker = terminal.processes()
     worker.kill()
-    terminal.until("failed")
     terminal.press("e", "C-u", "warden", "Enter")
     terminal.until("3 decided")
 

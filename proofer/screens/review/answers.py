@@ -6,12 +6,14 @@ from typing import Any, Protocol
 
 from proofer.engine.findings import Candidate
 from proofer.project import Item, Outcome, Span, State
+from proofer.project.events import Kind
 from proofer.readers import DroppedLine
-from proofer.screens.reports import Report, change, redone, undone
-from proofer.screens.review.session import DECIDED, OPEN, ReviewSession
+from proofer.screens.reports import Report, change
+from proofer.screens.review.session import DECIDED, FROM_PEOPLE, OPEN, ReviewSession
 from proofer.wording import counted
 
 LEAST_OFFERED = 0.01
+BY_HAND = "running head"  # the kind of furniture that a person's own lines get
 
 
 def offered(item: Item) -> list[Candidate]:
@@ -76,7 +78,7 @@ class Answers:
                 return self.mark_read("Line", session.line)
             session.go_to(flags[0])
             return "This flag of the line is still open."
-        if item.state in DECIDED and item.via not in ("conflict", "review"):
+        if item.state in DECIDED and item.via not in FROM_PEOPLE:
             session.move_on(item)
             return ""
         return self.decide(item, accepted(item))
@@ -155,14 +157,24 @@ class Answers:
         line = self.session.line
         text = self.project.text(*line)
         outcome = self.project.retype(line, "")
-        following = self.project.word_after(line)
-        if self.session.by_line:
-            self.session.enter_line(following or line)
-        elif self.session.wandered:
-            self.session.go_to(following or line)
-        else:
-            self.session.advance()
+        self._leave_line(line)
         return Report(f"Deleted the line {text}", outcome)
+
+    @on_item
+    def action_mark_furniture(self, item: Item) -> Report:
+        line = self.session.line
+        outcome = self.project.mark_furniture({line: BY_HAND})
+        self._leave_line(line)
+        return Report(f"Taken for page furniture: {self.project.text(*line)}", outcome)
+
+    def _leave_line(self, line: Span) -> None:
+        session, following = self.session, self.project.word_after(line) or line
+        if session.by_line:
+            session.enter_line(following)
+        elif session.wandered:
+            session.go_to(following)
+        else:
+            session.advance()
 
     def gap(self) -> DroppedLine | None:
         """The line that is missing just above the cursor's, or just below it."""
@@ -199,17 +211,11 @@ class Answers:
     def action_line_read(self, item: Item) -> Report:
         return self.mark_read("Line", self.session.line)
 
-    def action_undo(self) -> Report | str:
-        return undone(self._follow(self.project.undo()))
-
-    def action_redo(self) -> Report | str:
-        return redone(self._follow(self.project.redo()))
-
-    def _follow(self, outcome: Outcome | None) -> Outcome | None:
-        if outcome and outcome.kind == "read":
+    def follow(self, outcome: Outcome) -> None:
+        """Go to what was undone or redone."""
+        if outcome.kind in (Kind.READ, Kind.FURNITURE):
             self.session.show(self.project.item_at(*min(outcome.spans)[:2]), wandered=True)
-        elif outcome and outcome.spans:
+        elif outcome.spans:
             self.session.return_to(outcome.spans[0])
         else:
             self.session.reload()
-        return outcome

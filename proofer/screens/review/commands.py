@@ -31,6 +31,7 @@ MENDING = grouped(
     Command("defer", "z", "Defer: ask again at the end"),
     Command("note", "t", "Write a note on the word"),
     Command("illegible", "i", "Mark the word illegible"),
+    Command("mark_furniture", "H", "Take the line for a running head, or other page furniture"),
     Command("line_read", "m", "Mark the line as read, which freezes it"),
     Command("page_read", "M", "Mark the page as read, which freezes it"),
 )
@@ -43,6 +44,7 @@ LISTING = grouped(
     Command("automatic", "A", "Automatic edits, least certain first"),
     Command("set_aside", "D", "Deferred, noted and illegible words"),
     Command("sweep", "S", "Closing sweep"),
+    Command("furniture", "F", "Page furniture: running heads, page numbers and the like"),
     Command("changes_by", "", "What one person changed"),
     Command("progress", "P", "Progress, and how many errors are left"),
 )

@@ -6,7 +6,9 @@ from functools import partial
 from proofer.engine.findings import Confusion
 from proofer.project import Hit, Item, concordance, sweep
 from proofer.screens.base import BaseScreen, Choice
-from proofer.screens.hits import Checklist, Concordance
+from proofer.screens.hits.checklist import Checklist
+from proofer.screens.hits.concordance import Concordance
+from proofer.screens.hits.furniture import FurnitureList
 from proofer.screens.lists import Notices
 from proofer.screens.menu import choose
 from proofer.screens.reports import change
@@ -85,6 +87,9 @@ class Listing:
 
     def action_sweep(self) -> None:
         choose(self.screen, "Closing sweep", self.sweeps())
+
+    def action_furniture(self) -> None:
+        self._open(FurnitureList(self.session, self.aids))
 
     def action_changes_by(self) -> str:
         def of(name: str) -> Choice:

@@ -14,6 +14,7 @@ from proofer.project import Item, Project, Span
 from proofer.screens.base import BaseScreen, Choice
 from proofer.screens.keys import is_key
 from proofer.screens.preferences import recall, remember
+from proofer.screens.reports import History
 from proofer.screens.review import commands, notices
 from proofer.screens.review.aids import TypingAids
 from proofer.screens.review.answers import Answers, passes_line
@@ -60,7 +61,8 @@ class ReviewScreen(BaseScreen):
         self.listing, self.exporting = Listing(self, session, aids), Exporting(self, project)
         answers = Answers(session)
         editing, moving = Editing(self, answers, book, aids), Moving(self, session, book, aids)
-        self.parts = answers, editing, moving, self.listing, self.exporting, self.scans
+        history = History(project, answers.follow)
+        self.parts = answers, history, editing, moving, self.listing, self.exporting, self.scans
         self._opened = self._acted = monotonic()
         self._counted: object = None  # what the status line was drawn for
         self._sought: Item | None = None

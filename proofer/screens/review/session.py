@@ -12,6 +12,7 @@ from proofer.project import Item, Project, Span, State, concordance
 Order = Literal["useful", "reading"]
 DECIDED = (State.CORRECTED, State.KEPT, State.ILLEGIBLE)
 OPEN = (State.FLAGGED, State.DEFERRED)
+FROM_PEOPLE = ("conflict", "review")  # how a question comes up that people have answered before
 LONGEST_LINE = 240  # characters
 
 
@@ -61,12 +62,19 @@ class ReviewSession:
         self.waiting = False
         if self.item:  # the person has moved the cursor already
             self.reload()
-        elif (bookmark := project.bookmark) and project.bookmark_is_set:
+        elif (bookmark := project.bookmark) and self._resumes_at(bookmark):
             self.return_to(bookmark)
         else:
             self.place = bookmark or self.place
             self.advance()
         return True
+
+    def _resumes_at(self, bookmark: Span) -> bool:
+        """Not outside the chosen pages, nor ahead of conflicts or the changes to be checked."""
+        project = self.project
+        via = question.via if (question := project.next()) else ""
+        is_overtaken = via in FROM_PEOPLE and project.queue().via(bookmark) != via
+        return project.bookmark_is_set and project.scope.includes(bookmark) and not is_overtaken
 
     def close(self) -> None:
         with suppress(ProoferError):  # without a bookmark, the place is that of the last decision

@@ -1,0 +1,1 @@
+"""Lists of places in their context."""
