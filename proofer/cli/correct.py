@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -12,19 +13,29 @@ from proofer.readers.settings import Readers
 # The options that decide a book's edits, and that the screen takes too.
 _SHARED_WITH_THE_SCREEN = {
     *("language", "model", "seconds", "encoding", "file_group", "precision", "threshold"),
-    *("neural", "no_scans", "llm", "llm_model", "llm_doubtful"),
+    *("neural", "images", "no_scans", "llm", "llm_model", "llm_doubtful"),
 }
 
 
 @click.command("correct")
 @options.inputs
 @click.option("--out", type=options.PATH, metavar="DIR", help="The folder to write to.")
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(["text", "pdf", "prose", "epub"]),
+    default="text",
+    help="Each file in its own format, or one PDF, running text or e-book for each book.",
+)
 @options.force
 @options.language
 @options.model
 @options.seconds
 @options.encoding
 @options.file_group
+@click.option(
+    "--images", type=options.PATH, metavar="DIR", help="The scans, if not near the files."
+)
 @options.precision
 @options.threshold
 @click.option("--neural", is_flag=True, help="Rescore doubtful words with a language model.")
@@ -45,12 +56,14 @@ _SHARED_WITH_THE_SCREEN = {
 def command(
     inputs: tuple[Path, ...],
     out: Path | None,
+    kind: str,
     force: bool,
     language: str | None,
     model: Path | None,
     seconds: tuple[Path, ...],
     encoding: str | None,
     file_group: str | None,
+    images: Path | None,
     precision: float | None,
     threshold: float | None,
     neural: bool,
@@ -75,12 +88,14 @@ def command(
     dry = dry_run or not out
     with options.progress_bar() as progress:
         progress("Listing the files", 0)
-        also_read = [*filter(None, [model]), *seconds]
+        also_read = [*filter(None, [model, images]), *seconds]
         folder = out or Path(os.devnull)
-        run = Run(inputs, folder, also_read, force=force, file_group=file_group, dry=dry)
-        settings = Settings(language, None, encoding, neural, threshold, precision).with_model(
-            model
+        run = Run(
+            inputs, folder, also_read, force=force, file_group=file_group, images=images, dry=dry
         )
+        edition = None if kind == "text" else kind
+        settings = Settings(language, None, encoding, neural, threshold, precision, edition)
+        settings, readers = settings.with_model(model), replace(readers, images=images)
         try:
             done = correct(run, settings, seconds, jobs, scheduler, progress, report_file, readers)
         except KeyboardInterrupt:

@@ -13,6 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from proofer import formats, zips
+from proofer.collection.binding import Binder
 from proofer.collection.delivery import Delivery
 from proofer.collection.journal import Journal
 from proofer.collection.loading import Loader
@@ -47,25 +48,28 @@ def correct(
             raise ProoferError(
                 f"{folder}: no such folder. Give --second the other engine's folder."
             )
+    if readers.images and not zips.is_folder(readers.images):
+        raise ProoferError(f"{readers.images}: no such folder. Give --images the scans' folder.")
     report, settings = run.report, replace(settings, explains=bool(report_file))
     worthwhile = 1 + (run.size + _BOOK_OVERHEAD * run.book_count) // _WORTH_A_PROCESS
     loader = Loader(run, settings, seconds, readers, jobs, progress)
     with ExitStack() as stack:
-        listing = None
+        changes = None
         if report_file:
-            listing = ReportFile(report_file, run.outputs.force, run.untouchable)
-            stack.callback(listing.close)
+            changes = ReportFile(report_file, run.outputs.force, run.untouchable)
+            stack.callback(changes.close)
         workers = Cluster(scheduler) if scheduler else Cores(min(jobs or core_count(), worthwhile))
         with closing(workers), run.started():
             journal = Journal(run, settings)
             planner = Planner(run, settings, loader, journal)
-            delivery = Delivery(run, listing)
+            kind = None if run.dry else settings.edition
+            delivery = Delivery(run, changes, Binder(run, kind, loader, progress) if kind else None)
             _Dispatcher(run, settings, workers, journal, delivery, progress).work(planner.parts())
         for folder in sorted(loader.unused_seconds):
             report.notices.append(f"{folder} has no file named like an input, and was not used.")
-        if listing:
-            with run.attempt(listing.path):
-                listing.write(report.worst_first(), [*sorted(report.failures), *report.notices])
+        if changes:
+            with run.attempt(changes.path):
+                changes.write(report.worst_first(), [*sorted(report.failures), *report.notices])
     return report
 
 
@@ -90,6 +94,8 @@ class _Dispatcher:
     def work(self, planned: Iterator[Part]) -> None:
         self._show(CORRECTING)
         for part in planned:
+            self.delivery.expect(part)
+            self.delivery.finish_all_but([part, *self.running.values()])
             result = self.journal.recall(part.entry)
             if result and self._is_current(result):
                 self._deliver(part, result, None)
@@ -97,6 +103,7 @@ class _Dispatcher:
             self.running[self.workers.submit(part.task, partial(self._watch, part))] = part
             self._collect(until=lambda: len(self.running) <= self.workers.capacity())
         self._collect(until=lambda: not self.running)
+        self.delivery.finish_all_but([])
 
     def _is_current(self, result: Result) -> bool:
         return all(self.fingerprint(language) == used for language, used in result.engines.items())

@@ -10,6 +10,7 @@ from proofer.collection.report_file import restored
 from proofer.collection.run import Run
 from proofer.collection.settings import Settings
 from proofer.collection.tasks import Result, checksum
+from proofer.document import Edit
 from proofer.engine.languages.cache import digest
 from proofer.files import write_atomically
 
@@ -39,6 +40,7 @@ class Journal:
                 summary=BookSummary(**saved.pop("summary")),
                 audit=Audit([*map(Change._make, changes)], [*map(Estimate._make, estimates)]),
                 pages={name: [*map(restored, it)] for name, it in saved.pop("pages").items()},
+                edits={name: [*map(Edit._make, it)] for name, it in saved.pop("edits").items()},
                 **saved,
             )
             intact = all(

@@ -6,6 +6,7 @@ the tasks. So a cluster's result is the same, and the screen finds the same read
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from proofer.errors import ProoferError
 from proofer.formats.books.listing import images_named
 from proofer.formats.books.reading import with_scan
 from proofer.progress import Progress
-from proofer.scans.images import find_image
+from proofer.scans.images import find_image, series_for
+from proofer.zips import is_file, size_of
 
 # A reader is chosen for a whole book, as on the screen, unless the book would not fit in memory.
 _FILES_AT_ONCE = 2000
@@ -38,7 +40,7 @@ class Loader:
     ) -> None:
         self._run, self._settings, self._seconds = run, settings, seconds
         self._further, self._jobs, self._progress = further, jobs, progress
-        self.unused_seconds = set(seconds)
+        self.images, self.unused_seconds = further.images, set(seconds)
 
     def for_book(self, book: formats.Listing) -> Callable[[Path], File]:
         places = {source.path: place for place, source in enumerate(book.sources)}
@@ -65,38 +67,47 @@ class Loader:
                 self.unused_seconds.discard(folder)
         return File(source.path, source.name, data, readings, self._run.allows_blanks)
 
+    def documents(self, title: Path, sources: list[formats.Source], placed: bool) -> list[Document]:
+        """If they are to be `placed`, those with no boxes get the lines found on their scans."""
+        documents = [self._parsed(source) for source in sources]
+        if not (placed and self._further.scans):
+            return documents
+        results = self._results(title, documents, replace(self._further, llm=None))  # cached
+        return [result.placed(page) for page, result in zip(documents, results, strict=True)]
+
     def _read_again(self, title: Path, sources: list[formats.Source]) -> dict[Path, readers.Result]:
         documents = []
         for done, source in enumerate(sources):
             self._progress("Reading the files", done / len(sources))
-            documents += self._parsed(source)
-        if not documents:
-            return {}
-        results = readers.read_all(
+            with suppress(ProoferError):  # which its task will report
+                documents.append(self._parsed(source))
+        results = self._results(title, documents, self._further) if documents else []
+        return {document.path: result for document, result in zip(documents, results, strict=True)}
+
+    def _results(
+        self, title: Path, documents: list[Document], further: readers.Readers
+    ) -> list[readers.Result]:
+        return readers.read_all(
             documents,
             self._settings.language_of(documents, []),
-            self._further,
+            further,
             jobs=self._jobs,
             progress=self._progress,
             notify=lambda notice: self._run.report.notices.append(f"{title}: {notice}"),
         )
-        return {document.path: result for document, result in zip(documents, results, strict=True)}
 
     def _may_have_scans(self, book: formats.Listing) -> bool:
         """Parsing every book here, only to find no scan, would keep the workers waiting."""
-        if book.has_images or any(source.format == "pdf" for source in book.sources):
-            return True
         middle = book.sources[len(book.sources) // 2]
+        if self.images or book.has_images or any(it.format == "pdf" for it in book.sources):
+            return True
         documents = [Document(middle.path, "", pages=(Page(0, 0),))]
         with suppress(ProoferError):
-            if any(images_named(formats.load(middle.path))):
-                documents += self._parsed(middle)
-        return any(find_image(document, 0, self._further.images) for document in documents)
+            if is_file(middle.path) and any(images_named(formats.load(middle.path))):
+                documents.append(self._parsed(middle))
+        is_series = series_for(middle.path, size_of(middle.path))
+        return bool(is_series) or any(find_image(document, 0) for document in documents)
 
-    def _parsed(self, source: formats.Source) -> list[Document]:
-        """None if the file is bad, which its task will report."""
-        try:
-            document = formats.read(source.path, None, self._settings.encoding, may_be_blank=True)
-        except ProoferError:
-            return []
-        return [with_scan(document, source)]
+    def _parsed(self, source: formats.Source) -> Document:
+        document = formats.read(source.path, None, self._settings.encoding, may_be_blank=True)
+        return with_scan(document, source)

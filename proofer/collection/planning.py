@@ -23,7 +23,7 @@ _LARGE_SHARE = 1 / 32
 
 
 class Part(NamedTuple):
-    book: str
+    book: formats.Listing
     number: int  # in the order of the run
     task: Task
     entry: Path  # in the journal
@@ -39,9 +39,9 @@ class Planner:
         self._numbers = count()
 
     def parts(self) -> Iterator[Part]:
-        for listing in self.run.books():
-            book, load = str(listing.title), self.loader.for_book(listing)
-            sources = (source.path for source in listing.sources)
+        for book in self.run.books():
+            load = self.loader.for_book(book)
+            sources = (source.path for source in book.sources)
             for paths, is_long in parts.group_files(sources, self.settings.encoding):
                 files = []
                 for path in paths:
@@ -53,13 +53,13 @@ class Planner:
                 elif files:
                     yield self._whole(book, files)
 
-    def _whole(self, book: str, files: list[File]) -> Part:
+    def _whole(self, book: formats.Listing, files: list[File]) -> Part:
         task = partial(correct_files, self.settings, files)
         entry = self.journal.entry(item for file in files for item in _ingredients(file))
         paths, size = {file.name: file.path for file in files}, sum(len(f.data) for f in files)
         return Part(book, next(self._numbers), task, entry, paths, size)
 
-    def _stretches(self, book: str, file: File) -> Iterator[Part]:
+    def _stretches(self, book: formats.Listing, file: File) -> Iterator[Part]:
         document = formats.read(file.path, file.data, self.settings.encoding)
         total = parts.part_count(len(document.text))
         audit, result, returned = Audit([], []), Result(), count(1)

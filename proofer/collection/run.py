@@ -15,6 +15,7 @@ from proofer.errors import ProoferError
 from proofer.files import explained, real_path
 from proofer.formats.folders import walk
 from proofer.outputs import Outputs
+from proofer.scans.images import series_for
 from proofer.zips import size_of
 
 UNFINISHED = ".proofer-unfinished"
@@ -51,6 +52,7 @@ class Run:
         *,
         force: bool = False,
         file_group: str | None = None,
+        images: Path | None = None,
         dry: bool = False,
     ) -> None:
         self.inputs, self.out, self.file_group, self.dry = inputs, out, file_group, dry
@@ -61,7 +63,12 @@ class Run:
         if not dry:
             self._check_out()
         self.book_count = self.size = file_count = 0
+        divided: set[Path] = set()  # the scans among which a whole book's text is shared out
         for listing in formats.list_books(inputs, file_group, out):
+            if len(listing.sources) == 1:
+                path = listing.sources[0].path
+                divided.update(frame.path for frame in series_for(path, size_of(path), images))
+            listing.account_for(lambda scan: scan.absolute() in divided or _is_below(scan, images))
             self.book_count += bool(listing.sources)
             self.size += sum(size_of(source.path) for source in listing.sources)
             file_count += len(listing.sources)
@@ -133,3 +140,7 @@ class Run:
             yield
         while self.outputs.failures:
             self.report.failures.append(str(self.outputs.failures.pop()[1]))
+
+
+def _is_below(path: Path, folder: Path | None) -> bool:
+    return folder is not None and real_path(folder) in real_path(path).parents

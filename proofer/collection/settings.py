@@ -26,6 +26,7 @@ class Settings:
     neural: bool = False
     threshold: float | None = None
     precision: float | None = None
+    edition: str | None = None  # such as pdf; results then hold edits, and no corrected files
     explains: bool = False  # results hold every page, with the reasons for its changes
     language_is_assumed: bool = False  # it is the model's, and the text may have another
     # A cluster's workers outlive a run, and the user's dictionaries may change before the next.

@@ -10,7 +10,7 @@ from proofer import formats
 from proofer.collection.audit import Audit, AuditedPage, BookSummary, audits_of, pages_of
 from proofer.collection.parts import cut, part_count
 from proofer.collection.settings import Settings
-from proofer.document import Document
+from proofer.document import Document, Edit
 from proofer.engine.findings import Reading
 from proofer.errors import ProoferError
 from proofer.formats.books.reading import unread_pages
@@ -37,6 +37,7 @@ class Result:
     # The rest is of whole files, by their names.
     edit_counts: dict[str, int] = field(default_factory=dict)
     checksums: dict[str, dict[str, str]] = field(default_factory=dict)  # by the output's name
+    edits: dict[str, list[Edit]] = field(default_factory=dict)  # for an edition
     pages: dict[str, list[AuditedPage]] = field(default_factory=dict)  # for a report
     failures: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
@@ -87,13 +88,16 @@ def finish(
     """A corrected document's outputs, which are entered in `result`."""
     edits = audit.edits()
     try:
-        outputs = formats.outputs_of(document, name, edits)
+        outputs = {} if settings.edition else formats.outputs_of(document, name, edits)
     except ProoferError as error:
         result.failures.append(f"{document.path}: {error}")
         return {}
     result.edit_counts[name] = len(edits)
     result.checksums[name] = {output: checksum(data) for output, data in outputs.items()}
-    result.notices += filter(None, [formats.encoding_notice(document, edits)])
+    if settings.edition:
+        result.edits[name] = edits
+    else:
+        result.notices += filter(None, [formats.encoding_notice(document, edits)])
     result.notices += unread_pages(document)
     if settings.explains:
         result.pages[name] = list(pages_of(document, name, audit))

@@ -1,7 +1,7 @@
 """From the folders that hold one book to its pages, their scans, and what is left out."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -31,11 +31,11 @@ class Source(NamedTuple):
     scans: tuple[Path, ...] = ()  # those that its folder or METS file gives it, best first
 
 
-@dataclass
+@dataclass(eq=False)
 class Listing:
     """A book before it is read. One with no sources only tells what was left out."""
 
-    title: Path  # its folder, or its one file if that was named. `proofer` opens it by this
+    title: Path  # what opens it: its folder, its one file, or one of a folder's METS files
     sources: list[Source] = field(default_factory=list)
     left_out: dict[str, list[Path]] = field(default_factory=dict)  # by the reason
     failures: list[tuple[Path, ProoferError]] = field(default_factory=list)
@@ -48,6 +48,12 @@ class Listing:
 
     def unread_scans(self) -> list[Path]:
         return self.left_out.get(NO_OCR, [])
+
+    def account_for(self, has_text: Callable[[Path], bool]) -> None:
+        """Take back those of the unread scans that are known to have a text."""
+        self.leave_out(
+            NO_OCR, [scan for scan in self.left_out.pop(NO_OCR, []) if not has_text(scan)]
+        )
 
     def notices(self) -> list[str]:
         return [f"{_named(paths)}: {reason}." for reason, paths in self.left_out.items()]

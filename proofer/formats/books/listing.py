@@ -113,6 +113,8 @@ class Tree:
                 listings.append(listing)
             else:
                 rest.leave_out("METS that adds no page", [mets])
+        for listing in listings if listings[1:] else ():
+            listing.title = listing.mets or listing.title
         if any(listing.sources for listing in listings):
             dealt = {source.path for listing in listings for source in listing.sources}
             dealt.update(
