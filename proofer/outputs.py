@@ -38,7 +38,8 @@ class Outputs:
         self.written: list[str] = []
         self.failures: list[tuple[Path, ProoferError]] = []
         self.notices: list[str] = []
-        self._inputs = set(map(real_path, inputs)).difference(real_path(folder).parents)
+        self._origins = list(map(real_path, inputs))
+        self._inputs = set(self._origins).difference(real_path(folder).parents)
         self._records: dict[Path, _Record] = {}
         self._lock = threading.Lock()
 
@@ -79,6 +80,10 @@ class Outputs:
                 self._record(path.parent).announce(path.name, new)
         with self._lock:
             self._record(path.parent).confirm(path.name, new)
+            if self._origins and not self.written:
+                with suppress(OSError):
+                    origin = os.fsencode(f"{self._origins[0]}\0{name}")
+                    write_atomically(_record_path(self.folder).with_suffix(".origin"), origin)
             self.written.append(name)
 
     def check(self, name: str) -> None:
@@ -117,6 +122,21 @@ class Outputs:
         return self._records[folder]
 
 
+def is_output_of(folder: Path, tree: Path) -> bool:
+    """Whether `folder` holds what proofer made from files that are still in `tree`."""
+    try:
+        origin, name = _record_path(folder).with_suffix(".origin").read_bytes().split(b"\0")
+    except (OSError, ValueError):
+        return False
+    given = Path(os.fsdecode(origin))
+    is_there = all(map(os.path.lexists, [given, folder / os.fsdecode(name)]))
+    return is_there and given.is_relative_to(real_path(tree))
+
+
+def _record_path(folder: Path) -> Path:
+    return home_folder() / "outputs" / hashlib.sha256(bytes(real_path(folder))).hexdigest()
+
+
 class _Record:
     """The checksums of what proofer wrote in one folder, as lines of `checksum name`.
 
@@ -126,8 +146,7 @@ class _Record:
     """
 
     def __init__(self, folder: Path) -> None:
-        name = hashlib.sha256(bytes(real_path(folder))).hexdigest()
-        self._path = home_folder() / "outputs" / name
+        self._path = _record_path(folder)
         self._known = self._read()
         self._superseding: dict[str, list[str]] = {}
 

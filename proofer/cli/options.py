@@ -27,6 +27,14 @@ class Number(click.FloatRange):
         return number
 
 
+class Share(Number):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return super().convert(value, param, ctx)
+        except click.BadParameter as error:
+            self.fail(f"{error.message} Give a share such as 0.95.", param, ctx)
+
+
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
 language = click.option(
     "--lang",
@@ -61,7 +69,7 @@ force = click.option(
 )
 precision = click.option(
     "--precision",
-    type=Number(0, 1, min_open=True),
+    type=Share(0, 1, min_open=True),
     metavar="P",
     help="The share of automatic corrections that should be exactly right; 0.95 by default.",
 )

@@ -20,7 +20,7 @@ def test_each_book_becomes_one_text_with_its_corrections(
     assert result.exit_code == 0 and "Wrote 3 files" in result.stdout
     written = contents(tmp_path / "out")
     assert written.keys() == {"shelf.txt", "a.txt", "x/b.txt"}
-    assert written["a.txt"].count(b"The keeper") == 2
+    assert written["a.txt"].count(b"keeper") == written["a.txt"].count(b"would not leave") == 2
 
 
 def test_a_book_comes_out_as_an_e_book_and_as_a_pdf(proofer, tmp_path):

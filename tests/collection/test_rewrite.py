@@ -101,6 +101,9 @@ def test_a_new_folder_inside_the_input_is_not_read_back(rewrite, plant, contents
     assert rewrite(tree, "--out", tree / "a/fixed").exit_code == 0
     assert rewrite(tree, "--out", tree / "a/fixed").exit_code == 0
     assert contents(tree / "a/fixed") == {"1.txt": b"the", "a/1.txt": b"the"}
+    assert "a/fixed: proofer's own output" in rewrite(tree, "--out", tmp_path / "out").stderr
+    assert contents(tmp_path / "out") == contents(tree / "a/fixed")
+    assert formats.read_book([tree / "a/fixed"]).names == ["1.txt", "a/1.txt"]
 
 
 def test_two_runs_cannot_share_an_output_folder(rewrite, plant, tmp_path):

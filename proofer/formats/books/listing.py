@@ -21,6 +21,7 @@ from proofer.formats.books.mets import read_mets
 from proofer.formats.books.versions import read_alike, shared_pages
 from proofer.formats.folders import IMAGE_SUFFIXES, page_stem
 from proofer.formats.registry import load, read
+from proofer.outputs import is_output_of
 
 _FEW = 12  # so many folders side by side are a shelf of books, and are not compared
 _IMAGE_SUFFIX = re.compile(rf"\.(?:{'|'.join(s[1:] for s in IMAGE_SUFFIXES)})\b".encode(), re.I)
@@ -34,13 +35,16 @@ class Tree:
     def __init__(self, file_group: str | None = None, skip: Path | None = None) -> None:
         self._file_group = file_group
         self._skip = os.path.realpath(skip) if skip else None
+        self._root = Path()
         self._gathered: set[Path] = set()  # folders that a METS file above has dealt with
 
     def books(self, folder: Path) -> Iterator[Listing]:
+        self._root = folder
         return self._visit([Contents(folder)])
 
     def described(self, mets: Sequence[Path]) -> list[Listing]:
         """The books of some METS files in one folder."""
+        self._root = mets[0].parent
         self._gather(group := [Contents(mets[0].parent)])
         return [listing for listing in self._listings(group) if listing.mets in mets]
 
@@ -62,7 +66,9 @@ class Tree:
                 name = subject(path.name)
                 if self._skip and os.path.realpath(path) == self._skip:
                     continue
-                if not name or (name in titles and name != path.name.casefold()):
+                if is_output_of(path, self._root):
+                    member.left_out.append((path, "proofer's own output. Name it to read it"))
+                elif not name or (name in titles and name != path.name.casefold()):
                     group.append(Contents(path))
                 elif member.pages and zips.is_zip(path):  # as likely as not, their backup
                     member.left_out.append((path, "an archive among pages. Name it to read it"))
