@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from proofer.document import Box, apply_edits
+from proofer.document import apply_edits
 from proofer.editions.footnotes import split_notes
 from proofer.editions.hyphens import Hyphenation
 from proofer.editions.lines import Stretch, corrected_pages
 from proofer.editions.manuscript import Manuscript
 from proofer.editions.sentences import begins_small, ends_in_hyphen, ends_sentence, is_in_capitals
-from proofer.editions.setting import Compositor, SetLine
+from proofer.editions.setting import Compositor, SetLine, is_just_below
 from proofer.progress import Progress
 
-_LONGEST_CAPTION = 200  # characters
+_LONGEST_CAPTION = 300  # characters
 
 
 @dataclass(eq=False)
@@ -137,23 +137,19 @@ class _Flow:
         if "verse" in roles:
             if above.role == "prose" and runs_on and not above.is_short:
                 return " "
-            is_close = _is_just_below(above.line.box, line.line.box)
+            is_close = is_just_below(above.line, line.line)
             continues = not is_apart or is_close or (opens_page and not ends_sentence(above.text))
             return "\n" if continues and (len(roles) == 1 or above.is_short) else None
         if ends_sentence(above.text) and not (runs_on and not above.is_short):
             if above.is_short or line.is_indented:
                 return None
             return " " if not is_apart or (opens_page and self._indents) else None
-        if runs_on or not above.is_short:
-            is_new = line.is_indented and not runs_on and (is_apart or line.role == "note")
-            return (
-                None
-                if is_new or (is_apart and not (runs_on or opens_page or line.line.box))
-                else " "
-            )
-        return None if is_apart or line.is_indented else "\n"
-
-
-def _is_just_below(above: Box | None, below: Box | None) -> bool:
-    """OCR engines see new paragraphs in the indented lines of a stanza."""
-    return bool(above and below and 0 < below.top - above.top < 1.7 * (above.bottom - above.top))
+        if runs_on:
+            return " "
+        if above.is_short:
+            return None if is_apart or line.is_indented else "\n"
+        if line.is_indented and (is_apart or line.role == "note"):
+            return None
+        # Across a blank line, a line that stands alone may be a title or a caption.
+        are_long = len(paragraph.parts) > 1 and not line.is_short
+        return " " if opens_page or are_long or not is_apart else None

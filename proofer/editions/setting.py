@@ -56,6 +56,11 @@ class Compositor:
         else:
             usual = max(usual, self._widths.get(boxed, 0) * (1 if len(lines) > 3 or boxed else 0.9))
         letter = median(_letter(line, boxed) for line in lines)
+        for above, line in pairwise(lines):
+            # OCR engines take each short line of a stanza for a paragraph.
+            are_short = max(widths[above], widths[line]) < 0.8 * usual
+            if are_short and is_just_below(above, line) and not ends_sentence(above.text):
+                line.opens_block &= _is_title(above.text) != _is_title(line.text)
         blocks = list(_blocks(lines))
         for block in blocks:
             own = [widths[each.line] for each in block]
@@ -63,6 +68,12 @@ class Compositor:
             _measure(block, max(own) if is_column else usual, letter, boxed)
             _classify(block, boxed and _is_centred(block, lines, letter))
         return blocks
+
+
+def is_just_below(above: PrintedLine, line: PrintedLine) -> bool:
+    if not (above.box and line.box):
+        return False
+    return 0 < line.box.top - above.box.top < 1.7 * (above.box.bottom - above.box.top)
 
 
 def _width(line: PrintedLine, boxed: bool) -> float:

@@ -76,6 +76,11 @@ def test_a_word_in_several_strings_stays_in_them():
     assert edited("alto-no-space.xml", "The", "T he").count("<SP") == content.count("<SP") + 1
 
 
+def test_the_boxes_of_a_lines_letters_go_when_they_no_longer_fit():
+    assert "x_bboxes" in edited("cuneiform.hocr", "ox", "ax")
+    assert "x_bboxes" not in edited("cuneiform.hocr", "ox", "axe")
+
+
 def test_djvu_boxes_count_from_the_bottom_left_corner_to_the_top_right():
     assert formats.read(DIALECTS / "island_djvu.xml").words[0].box == Box(10, 10, 70, 40)
     assert 'coords="90,40,123,10">fe<' in edited("island_djvu.xml", "ferry", "fe rry")

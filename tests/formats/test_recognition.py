@@ -38,6 +38,7 @@ SCRIPT = "import os\n\ndef main(path):\n    names = os.listdir(path)\n    print(
         ("a.txt", "2024-01-02 10:11:12 INFO started\n2024-01-02 10:11:13 done\n", "a log"),
         ("a.txt", "d41d8cd98f00b204e9800998ecf8427e  p1.txt\n", "checksums"),
         ("a.txt", 'page,title\n1,"Tbe mill, shut"\n2,Ferry\n', "a table"),
+        ("a.tar", "p1.txt".ljust(257, "\0") + "ustar\0", "an archive.*Unpack"),
         ("a.csv", "Tbe mill", "a table"),
         ("a.txt", "[scan]\ndpi = 300\nmode = grey\n", "settings"),
         ("a.txt", "{\\rtf1\\ansi Tbe mill}", "office document.*plain text"),

@@ -48,14 +48,7 @@ def write(manuscript: Manuscript, file: BinaryIO, progress: Progress) -> list[st
     book = _Book(manuscript, len(pages), progress)
     for done, (page, words) in enumerate(zip(pages, _all_words(manuscript), strict=True)):
         progress("Placing the words", _PLACING * done / len(pages))
-        document, number, frame = page
-        try:
-            book.add(document, number, frame, words)
-        except (PyPdfError, DependencyError, LookupError, TypeError, ValueError) as error:
-            raise ProoferError(
-                f"{frame.path if frame else document.path}: this PDF cannot be copied ({error}). "
-                "Save it again with no password or restrictions."
-            ) from error
+        book.add(*page, words)
     book.write(file)
     return book.notices()
 
@@ -77,7 +70,13 @@ class _Book:
 
     def add(self, document: Document, number: int, frame: Frame | None, words: PageWords) -> None:
         if frame and (document.format == "pdf" or frame.path.suffix.lower() == ".pdf"):
-            self._replace_text(document, number, frame, words)
+            try:
+                self._replace_text(document, number, frame, words)
+            except (PyPdfError, DependencyError, LookupError, TypeError, ValueError) as error:
+                raise ProoferError(
+                    f"{frame.path}: this PDF cannot be copied ({error}). "
+                    "Save it again with no password or restrictions."
+                ) from error
             return
         if frame:
             picture = Picture(frame, document.pages[number].size, self._note_picture)

@@ -238,6 +238,11 @@ class HocrWriter(WordWriter):
             patches = retext(self.content, nodes, carry(piece.cell.text, piece.text, raw))
         if element:
             patches += self._title(element, piece.box if piece.reshaped else None, stale=True)
+        elif len(piece.text) != len(piece.cell.text):  # Cuneiform boxes each letter of a line
+            line = self.revision.row_of[piece.cell].node.element
+            for each in line.iter() if line else ():
+                if start <= each.start < end and classes(each) & DETAIL:
+                    patches += self._title(each, None, stale=True)
         return patched(self.content, start, end, patches)
 
     def gap(self, left: Piece, right: Piece) -> str:
