@@ -7,7 +7,7 @@ import os
 import pytest
 from lxml import html
 
-from proofer import demo, formats
+from proofer import demo, formats, open_project
 from proofer.collection import parts, planning
 from proofer.document import Edit, apply_edits
 
@@ -73,6 +73,15 @@ def test_a_dry_run_writes_only_the_report_and_spares_a_changed_one(proofer, shel
     assert set(tmp_path.iterdir()) == {shelf, report}
     report.write_text("my notes")
     assert "all.csv has changed" in proofer(*command).stderr and report.read_text() == "my notes"
+
+
+def test_a_book_opens_with_the_edits_of_its_run(proofer, shelf, plant, page, contents, tmp_path):
+    second = plant(tmp_path / "second", {"1.txt": page(1).replace("uot", "not")})
+    book = shelf / "noisy"
+    proofer("correct", book, "--out", tmp_path / "run", "--second", second, "--precision", "0.8")
+    with open_project(book, second=second, precision=0.8) as project:
+        project.export(tmp_path / "screen")
+    assert contents(tmp_path / "screen") == contents(tmp_path / "run") != contents(book)
 
 
 def test_a_name_that_is_not_utf_8_is_corrected_and_reported(proofer, plant, page, tmp_path):
