@@ -23,15 +23,15 @@ class Place(NamedTuple):
     end: int
 
 
-class Painting:
+class FontMap:
     """A class for each character of one original text, where it has one."""
 
     def __init__(self, spans: Iterable[tuple[int, int, str | None]] = ()) -> None:
         self._fonts: list[str | None] = []
         for span in spans:
-            self.paint(*span)
+            self.assign(*span)
 
-    def paint(self, start: int, end: int, font: str | None) -> None:
+    def assign(self, start: int, end: int, font: str | None) -> None:
         self._fonts += [None] * (end - len(self._fonts))
         self._fonts[start:end] = [font] * (end - start)
 
@@ -43,11 +43,11 @@ class Painting:
         return fonts[0] if fonts else None
 
 
-def own_fonts(document: Document) -> Painting:
-    return Painting((word.start, word.end, word.font) for word in document.words)
+def own_fonts(document: Document) -> FontMap:
+    return FontMap((word.start, word.end, word.font) for word in document.words)
 
 
-def read_words(number: int, offsets: Offsets, fonts: Painting) -> Iterator[tuple[Token, Place]]:
+def read_words(number: int, offsets: Offsets, fonts: FontMap) -> Iterator[tuple[Token, Place]]:
     """The words of a corrected text, each with the class of the original that it stands for."""
     text, done = offsets.text, 0
     for word in TOKEN.finditer(text):
@@ -59,7 +59,7 @@ def read_words(number: int, offsets: Offsets, fonts: Painting) -> Iterator[tuple
         done = word.end()
 
 
-def read_tokens(document: Document, fonts: Painting | None = None) -> list[Token]:
+def read_tokens(document: Document, fonts: FontMap | None = None) -> list[Token]:
     """The words of a document that has no corrections."""
     words = read_words(0, Offsets(document.text, ()), fonts or own_fonts(document))
     return [token for token, _ in words]

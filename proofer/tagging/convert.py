@@ -10,7 +10,7 @@ from proofer.errors import ProoferError
 from proofer.outputs import Outputs
 from proofer.progress import Progress, unwatched
 from proofer.project import default_store, open_project
-from proofer.tagging.classes import Painting, class_names, own_fonts, read_tokens
+from proofer.tagging.classes import FontMap, class_names, own_fonts, read_tokens
 from proofer.tagging.entries import Token, find_blocks
 from proofer.tagging.labels import Labels
 from proofer.tagging.lex0 import write_lex0
@@ -39,7 +39,7 @@ def tag_files(
     notices = []
     if typography:
         votes = read_votes(book.documents, typography, class_names(profile.classes))
-        fonts = [Painting((vote.start, vote.end, vote.font) for vote in line) for line in votes]
+        fonts = [FontMap((vote.start, vote.end, vote.font) for vote in line) for line in votes]
         if close := sum(vote.is_close for line in votes for vote in line):
             notices.append(f"Close votes: {close:,}. `proofer label --typography` shows them.")
     if (store := default_store(inputs)).exists():

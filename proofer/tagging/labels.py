@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from proofer.project import Project
 from proofer.project.events import Entry, Role
-from proofer.tagging.classes import STANDARD, Painting, Place, own_fonts, read_words
+from proofer.tagging.classes import STANDARD, FontMap, Place, own_fonts, read_words
 from proofer.tagging.entries import Token
 from proofer.tagging.roles import QUOTES
 from proofer.tagging.tagger import Context, Proposal, Tagger
@@ -34,13 +34,13 @@ class Labels:
     def __init__(self, project: Project, classes: Sequence[str] = ()) -> None:
         self.project = project
         fonts = [own_fonts(document) for document in project.documents]
-        doubts = [Painting() for _ in project.documents]
+        doubts = [FontMap() for _ in project.documents]
         for entry in self._entries(VOTES):
-            fonts[entry.document].paint(entry.start, entry.end, entry.text or None)
+            fonts[entry.document].assign(entry.start, entry.end, entry.text or None)
         for event in project.events(VOTES)[-1:]:
             for entry in event.entries:
                 if entry.role == Role.FLAGGED:
-                    doubts[entry.document].paint(entry.start, entry.end, entry.text)
+                    doubts[entry.document].assign(entry.start, entry.end, entry.text)
         self.tokens: list[Token] = []
         self.places: list[Place] = []
         for number, painting in enumerate(fonts):
@@ -60,11 +60,11 @@ class Labels:
 
     def reload(self) -> None:
         """Reads the labels from the log and trains a fresh tagger, so that undo unlearns."""
-        paintings: dict[int, Painting] = {}
+        paintings: dict[int, FontMap] = {}
         inserted: dict[tuple[Place, str], str] = {}
         for document, start, end, text, *_ in self._entries(LABEL):
             font, _, word = text.partition("\t")
-            paintings.setdefault(document, Painting()).paint(start, end, font)
+            paintings.setdefault(document, FontMap()).assign(start, end, font)
             if word:
                 inserted[Place(document, start, end), word] = font
             if font not in self.classes:
