@@ -222,7 +222,7 @@ def test_a_random_check_counts_once_however_it_is_rejected(project_of, reject):
     assert statistics.precision(project)[:2] == (1, 1)
 
 
-@pytest.mark.parametrize("heading", ["QUILLON", "Quillon,", "Mr Quillon", "quillon"])
+@pytest.mark.parametrize("heading", ["QUILLON", "GUILLON", "Quillon,", "Mr Quillon", "quillon"])
 def test_restyling_one_place_changes_no_other(project_of, heading):
     project = project_of("Quillon\n\nOf Quillon we know little. " + "a " * 20)
     project.retype(project.line(0, 0), heading)

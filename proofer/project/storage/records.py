@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
-from rapidfuzz.distance import Levenshtein
-
 from proofer.engine.findings import Lesson
-from proofer.engine.text.typesetting import LETTER
+from proofer.engine.text.typesetting import LETTER, plain
 from proofer.project.events import Entry, Event, Role, decode_prediction
 from proofer.project.items import Span, State, overlap
 
@@ -61,16 +59,15 @@ class Record:
             return False
         if original in answer and re.search(rf"(?<!\w){re.escape(original)}(?!\w)", answer):
             return True
-        folded = ([char.lower()[0] for char in text] for text in (original, answer))
-        recased = [
-            answer[block.b + at]
-            for block in Levenshtein.editops(*folded).as_matching_blocks()
-            for at in range(block.size)
-            if original[block.a + at] != answer[block.b + at]
-        ]
-        words = re.findall(rf"{LETTER}+", original) if recased else ()
-        misread_case = any(not (w.islower() or w.isupper() or w.istitle()) for w in words)
-        return any(char.isupper() or not misread_case for char in recased)
+        words = re.findall(rf"{LETTER}+", plain(original))
+        if not all(word.islower() or word.isupper() or word.istitle() for word in words):
+            # Its case was misread, unless it is a name such as McDonald.
+            return answer == original.upper()
+        is_raised = answer[:1] == original[:1].upper() != original[:1]
+        is_capitals = (
+            answer.isupper() and len(answer) > 1 and bool(words) and not original.isupper()
+        )
+        return is_raised or is_capitals or original.casefold() == answer.casefold()
 
     @property
     def teaches(self) -> bool:
