@@ -23,7 +23,7 @@ from proofer.engine.learning.training import folds_of
 from proofer.workbench.measures import Measures, measure, total
 from proofer.workbench.proposals import propose
 from proofer.workbench.records import aligned
-from proofer.workbench.sheets import Sheet
+from proofer.workbench.samples import Sample
 from proofer.workbench.trial import Trial
 
 SETS = ("en-bln600", "en-mibio", "de-nzz", "ru-mixed", "bg-mixed", "fi-natlib")
@@ -56,12 +56,12 @@ class Run(NamedTuple):
 def run(name: str, quarters: tuple[int, ...], words: int) -> Run:
     [pages] = folds_of(corpus.pairs_of(name, quarters), 1)
     pairs, language = corpus.at_most(pages, words), corpus.language_of(name)
-    sheets = [
-        Sheet(document.path.name, document, pair.truth)
+    samples = [
+        Sample(document.path.name, document, pair.truth)
         for document, pair in zip(corpus.documents_of(pairs), pairs, strict=True)
     ]
-    records = [record for sheet in sheets for record in aligned(sheet)]
-    records, analysis = propose(Engine(language), records, sheets)
+    records = [record for sample in samples for record in aligned(sample)]
+    records, analysis = propose(Engine(language), records, samples)
     model, texts = neural.load(neural.model_name(language)), [pair.ocr for pair in pairs]
     rows, started = neural.close_calls(analysis), time.process_time()
     leads = [neural.leads(model, neural.question(analysis, texts, row)) for row in rows]

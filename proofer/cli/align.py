@@ -27,5 +27,7 @@ def command(paths: tuple[Path, ...], second: Path | None, encoding: str | None, 
     elif not paths:
         raise click.UsageError("Name the OCR and its ground truth.")
     else:
-        sheets = pipeline.sheets(paths, encoding, second)
-        scf.write(sys.stdout.buffer, {}, (record for sheet in sheets for record in aligned(sheet)))
+        samples = pipeline.samples(paths, encoding, second)
+        scf.write(
+            sys.stdout.buffer, {}, (record for sample in samples for record in aligned(sample))
+        )

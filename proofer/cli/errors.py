@@ -37,8 +37,8 @@ def command(
         with pipeline.reading(*paths) as stream:
             misreadings = Misreadings(stream.records)
     else:
-        sheets = pipeline.sheets(paths, encoding)
-        misreadings = Misreadings(record for sheet in sheets for record in aligned(sheet))
+        samples = pipeline.samples(paths, encoding)
+        misreadings = Misreadings(record for sample in samples for record in aligned(sample))
     report = misreadings.report(asked)
     if as_json:
         output.print_json(report)

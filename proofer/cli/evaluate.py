@@ -104,15 +104,15 @@ def command(
         _evaluate_typography(paths, encoding, as_json)
         return
     else:
-        sheets = list(pipeline.sheets(paths, encoding, corrected or second))
-        records = [record for sheet in sheets for record in aligned(sheet)]
+        samples = list(pipeline.samples(paths, encoding, corrected or second))
+        records = [record for sample in samples for record in aligned(sample)]
         if corrected:
             _print(evaluate_output(records, [record.others[-1] for record in records]), as_json)
             return
         with options.progress_bar() as progress:
             engine = pipeline.start_engine(records, language, model, progress)
-            sheets = pipeline.read_again(sheets, engine.language, readers, progress)
-            records, analysis = propose(engine, records, sheets, precision)
+            samples = pipeline.read_again(samples, engine.language, readers, progress)
+            records, analysis = propose(engine, records, samples, precision)
         own = threshold_of(analysis)
     _print(evaluate(records, threshold, weights, optimise, own), as_json)
 
@@ -120,8 +120,8 @@ def command(
 def _evaluate_typography(paths: tuple[Path, ...], encoding: str | None, as_json: bool) -> None:
     from proofer.tagging.scoring import collapsed_errors
 
-    sheets = pipeline.sheets(paths, encoding)
-    result = collapsed_errors((sheet.document.text, sheet.truth) for sheet in sheets)
+    samples = pipeline.samples(paths, encoding)
+    result = collapsed_errors((sample.document.text, sample.truth) for sample in samples)
     rate = 100 * result.rate
     if as_json:
         output.print_json({**result._asdict(), "collapsed_word_error_rate": rate})

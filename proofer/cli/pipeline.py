@@ -16,8 +16,8 @@ from proofer.readers import Readers, read_all
 if TYPE_CHECKING:
     from proofer.engine.engine import Engine
     from proofer.workbench.records import Record
+    from proofer.workbench.samples import Sample
     from proofer.workbench.scf import Stream
-    from proofer.workbench.sheets import Sheet
 
 scf_file = click.argument("file", metavar="[SCF]", required=False, type=options.PATH)
 scf_or_pairs = click.argument("paths", metavar="[SCF | OCR TRUTH]", nargs=-1, type=options.PATH)
@@ -46,16 +46,16 @@ def reading(path: Path | None = None) -> Iterator["Stream"]:
         yield scf.read(sys.stdin.buffer, "Standard input")
 
 
-def sheets(
+def samples(
     paths: Sequence[Path], encoding: str | None, other: Path | None = None
-) -> Iterator["Sheet"]:
-    """`other` is one more reading, which comes last among each sheet's others."""
-    from proofer.workbench.sheets import read_sheets, with_reading
+) -> Iterator["Sample"]:
+    """`other` is one more reading, which comes last among each sample's others."""
+    from proofer.workbench.samples import read_samples, with_reading
 
     def warn(message: str) -> None:
         output.warn(f"Warning: {message}")
 
-    found = read_sheets(paths, warn, encoding)
+    found = read_samples(paths, warn, encoding)
     return with_reading(list(found), other, warn, encoding) if other else found
 
 
@@ -75,14 +75,14 @@ def start_engine(
 
 
 def read_again(
-    sheets: Sequence["Sheet"], language: str, readers: Readers, progress: Progress
-) -> list["Sheet"]:
-    """`sheets` with the further readings that `proofer correct` would have."""
-    documents = [sheet.document for sheet in sheets]
+    samples: Sequence["Sample"], language: str, readers: Readers, progress: Progress
+) -> list["Sample"]:
+    """`samples` with the further readings that `proofer correct` would have."""
+    documents = [sample.document for sample in samples]
     results = read_all(documents, language, readers, progress=progress, notify=output.warn)
     return [
-        sheet._replace(readings=result.readings)
-        for sheet, result in zip(sheets, results, strict=True)
+        sample._replace(readings=result.readings)
+        for sample, result in zip(samples, results, strict=True)
     ]
 
 

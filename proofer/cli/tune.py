@@ -11,7 +11,7 @@ from proofer.errors import ProoferError
 from proofer.readers.settings import Readers
 
 if TYPE_CHECKING:
-    from proofer.workbench.tuning import Bench
+    from proofer.workbench.tuning import Tuner
 
 
 @click.command()
@@ -72,19 +72,19 @@ def command(
         with project:
             _show(on_decisions(project))
         return
-    sheets = list(pipeline.sheets(paths, encoding, second))
-    records = [record for sheet in sheets for record in aligned(sheet)]
+    samples = list(pipeline.samples(paths, encoding, second))
+    records = [record for sample in samples for record in aligned(sample)]
     with options.progress_bar() as progress:
         engine = pipeline.start_engine(records, language, model, progress)
         if out and not force:
             require_nothing_to_lose(out, engine.model)
-        sheets = pipeline.read_again(sheets, engine.language, readers, progress)
-        bench = on_ground_truth(engine, records, sheets, paths[0].name, out or model, precision)
-    _show(bench)
+        samples = pipeline.read_again(samples, engine.language, readers, progress)
+        tuner = on_ground_truth(engine, records, samples, paths[0].name, out or model, precision)
+    _show(tuner)
 
 
-def _show(bench: "Bench") -> None:
+def _show(tuner: "Tuner") -> None:
     from proofer.screens.app import ProoferApp
     from proofer.screens.tuning import TuningScreen
 
-    ProoferApp(TuningScreen(bench)).show()
+    ProoferApp(TuningScreen(tuner)).show()

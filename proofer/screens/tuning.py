@@ -18,7 +18,7 @@ from proofer.screens.widgets.rows import Lines, Rows
 from proofer.wording import counted
 from proofer.workbench.measures import percentage
 from proofer.workbench.trial import REASONS, THRESHOLDS, Ranking, Setting, Verdict
-from proofer.workbench.tuning import HEAVIEST, Bench, on_decisions
+from proofer.workbench.tuning import HEAVIEST, Tuner, on_decisions
 
 THRESHOLD = "threshold"
 WEIGHT_STEP = 0.05
@@ -54,14 +54,14 @@ class TuningScreen(ListScreen[Rows]):
     TuningScreen Plot { height: 1fr; margin-right: 1; }
     """
 
-    def __init__(self, source: Bench | Project) -> None:
+    def __init__(self, source: Tuner | Project) -> None:
         super().__init__(Rows(self.row, len(ROWS), self.moved))
-        self.bench = source if isinstance(source, Bench) else on_decisions(source)
-        self.trial = self.bench.trial
+        self.tuner = source if isinstance(source, Tuner) else on_decisions(source)
+        self.trial = self.tuner.trial
         self.figures = Lines(self._figures, "figures")
         self.plot = Plot()
         self.warned: Setting | None = None
-        self._judge(self.bench.saved)
+        self._judge(self.tuner.saved)
         self.saved_counts = self.counts
 
     def body(self) -> ComposeResult:
@@ -77,7 +77,7 @@ class TuningScreen(ListScreen[Rows]):
 
     def _judge(self, setting: Setting) -> None:
         self.setting = setting
-        self.ranking = self.trial.rank(self.bench.scoring(setting.weights))
+        self.ranking = self.trial.rank(self.tuner.scoring(setting.weights))
         self.verdicts = self.trial.verdicts(self.ranking, setting.threshold)
         self.counts = self.trial.counts(self.verdicts)
         self.curve = self.trial.curve(self.ranking)
@@ -88,8 +88,8 @@ class TuningScreen(ListScreen[Rows]):
         self._show()
 
     def _show(self) -> None:
-        state = "" if self.setting == self.bench.saved else "not saved"
-        self.set_heading("Tuning", self.bench.title, state)
+        state = "" if self.setting == self.tuner.saved else "not saved"
+        self.set_heading("Tuning", self.tuner.title, state)
         self.figures.refresh()
         self.rows.refresh()
         theme = self.app.current_theme
@@ -174,23 +174,23 @@ class TuningScreen(ListScreen[Rows]):
         self._move(5)
 
     def action_optimum(self, safe: bool = False) -> None:
-        self._try(self.bench.optimum(self.setting.weights, safe))
+        self._try(self.tuner.optimum(self.setting.weights, safe))
         self.say(f"The best setting found for this text. Press {self.key_for('save')} to save it.")
 
     def action_safe_optimum(self) -> None:
         self.action_optimum(safe=True)
 
     def action_reset(self) -> None:
-        self._try(self.bench.saved)
+        self._try(self.tuner.saved)
 
     def action_save(self) -> None:
-        place = self.bench.save(self.setting)
+        place = self.tuner.save(self.setting)
         self.saved_counts = self.counts
         self._show()
         self.say(f"Saved in {place}")
 
     async def action_back(self) -> None:
-        if self.setting in (self.bench.saved, self.warned):
+        if self.setting in (self.tuner.saved, self.warned):
             await self.app.action_back()
             return
         self.warned = self.setting
@@ -207,7 +207,7 @@ class TuningScreen(ListScreen[Rows]):
             return
         cases = np.flatnonzero(self.verdicts == verdict)
         cases = cases[np.argsort(-self.ranking.score[cases], kind="stable")]
-        self.app.push_screen(ClassScreen(self.bench, verdict, cases.tolist(), self.ranking))
+        self.app.push_screen(ClassScreen(self.tuner, verdict, cases.tolist(), self.ranking))
 
 
 class ClassScreen(ListScreen[Rows]):
@@ -215,12 +215,12 @@ class ClassScreen(ListScreen[Rows]):
 
     DEFAULT_CSS = "ClassScreen > Lines { height: 3; padding: 0 2; background: $surface; }"
 
-    def __init__(self, bench: Bench, verdict: Verdict, cases: list[int], ranking: Ranking) -> None:
+    def __init__(self, tuner: Tuner, verdict: Verdict, cases: list[int], ranking: Ranking) -> None:
         self.detail = Lines(self._detail)
         super().__init__(
             Rows(self.row, len(cases), self.detail.refresh, "No word is in this class.")
         )
-        self.bench, self.trial, self.cases, self.ranking = bench, bench.trial, cases, ranking
+        self.tuner, self.trial, self.cases, self.ranking = tuner, tuner.trial, cases, ranking
         title = verdict.label[0].upper() + verdict.label[1:]
         self.set_heading(title, verdict.meaning, f"{len(cases):,}")
 
@@ -237,7 +237,7 @@ class ClassScreen(ListScreen[Rows]):
         case = self.cases[index]
         place = self.trial.places[case]
         record = self.trial.records[place]
-        before, after = (re.sub(r"\s+", " ", side) for side in self.bench.context(place))
+        before, after = (re.sub(r"\s+", " ", side) for side in self.tuner.context(place))
         hit = styled((_shown(record.ocr), KEY), (f" [{_shown(record.truth)}]", "$success"))
         return styled(in_context(before, hit, after, width - 21), f" {self._best(case)}")
 

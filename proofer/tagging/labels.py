@@ -43,8 +43,8 @@ class Labels:
                     doubts[entry.document].assign(entry.start, entry.end, entry.text)
         self.tokens: list[Token] = []
         self.places: list[Place] = []
-        for number, painting in enumerate(fonts):
-            for token, place in read_words(number, project.offsets(number), painting):
+        for number, font_map in enumerate(fonts):
+            for token, place in read_words(number, project.offsets(number), font_map):
                 self.tokens.append(token)
                 self.places.append(place)
         self.close_votes = {
@@ -60,19 +60,19 @@ class Labels:
 
     def reload(self) -> None:
         """Reads the labels from the log and trains a fresh tagger, so that undo unlearns."""
-        paintings: dict[int, FontMap] = {}
+        labelled_fonts: dict[int, FontMap] = {}
         inserted: dict[tuple[Place, str], str] = {}
         for document, start, end, text, *_ in self._entries(LABEL):
             font, _, word = text.partition("\t")
-            paintings.setdefault(document, FontMap()).assign(start, end, font)
+            labelled_fonts.setdefault(document, FontMap()).assign(start, end, font)
             if word:
                 inserted[Place(document, start, end), word] = font
             if font not in self.classes:
                 self.classes.append(font)
         self.labelled: dict[int, str] = {}
         for index, place in enumerate(self.places):
-            if painting := paintings.get(place.document):
-                label = painting.font(place.start, place.end)
+            if font_map := labelled_fonts.get(place.document):
+                label = font_map.font(place.start, place.end)
                 if label := label or inserted.get((place, self.tokens[index].text)):
                     self.labelled[index] = label
         self.tagger = Tagger(self.classes)

@@ -1,6 +1,6 @@
 """What is wrong with an OCR text, and what correction does to it.
 
-`sheets` pairs files with their ground truth, `records` aligns them and `scf` carries the records
+`samples` pairs files with their ground truth, `records` aligns them and `scf` carries the records
 between commands. `proposals` adds the engine's candidates, and a `trial` judges those for
 `evaluation` and `tuning`. `misreadings` needs only the records.
 """

@@ -20,8 +20,8 @@ from proofer.workbench.records import (
     ocr_text,
     spaced,
 )
+from proofer.workbench.samples import Sample
 from proofer.workbench.scf import MERIT, PROBABILITY
-from proofer.workbench.sheets import Sheet
 
 if TYPE_CHECKING:
     from proofer.engine.engine import Engine
@@ -45,18 +45,18 @@ def in_parts(records: Iterable[Record]) -> Iterator[list[Record]]:
 def propose(
     engine: "Engine",
     records: Iterable[Record],
-    sheets: Sequence[Sheet] = (),
+    samples: Sequence[Sample] = (),
     precision: float | None = None,
 ) -> Proposed:
     """`records` with scored options. Those that one candidate would replace together are joined.
 
-    The `sheets` behind the records, where they are at hand, add the OCR's own confidences and the
+    The `samples` behind the records, where they are at hand, add the OCR's own confidences and the
     readings of the scans.
     """
     groups = list(by_document(records))
-    if sheets:
-        documents = [sheet.document for sheet in sheets]
-        readings = [[*_as_readings(sheet.others), *sheet.readings] for sheet in sheets]
+    if samples:
+        documents = [sample.document for sample in samples]
+        readings = [[*_as_readings(sample.others), *sample.readings] for sample in samples]
     else:
         documents = [as_document(group) for group in groups]
         others = (zip(*(record.others for record in group), strict=False) for group in groups)

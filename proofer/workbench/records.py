@@ -12,7 +12,7 @@ from proofer.document import Document
 from proofer.engine.text.alignment import Link, align
 from proofer.engine.text.typesetting import BREAK
 from proofer.workbench.measures import distance, words
-from proofer.workbench.sheets import Sheet
+from proofer.workbench.samples import Sample
 
 
 class Option(NamedTuple):
@@ -42,12 +42,12 @@ class Record:
     markup: tuple[tuple[int, int], ...] = ()  # spans of `gap + ocr` that are not prose
 
 
-def aligned(sheet: Sheet) -> list[Record]:
+def aligned(sample: Sample) -> list[Record]:
     """The records of one file. A word broken at a line end is one record."""
-    document = sheet.document
+    document = sample.document
     text = document.text
-    links = _with_whole_words(align(text, sheet.truth), text, sheet.truth)
-    readings = [_reading_by_link(links, text, other) for other in sheet.others]
+    links = _with_whole_words(align(text, sample.truth), text, sample.truth)
+    readings = [_reading_by_link(links, text, other) for other in sample.others]
     page_starts = [page.start for page in document.pages]
     word_ends = [word.end for word in document.words]
     records = []
@@ -57,10 +57,10 @@ def aligned(sheet: Sheet) -> list[Record]:
         records.append(
             Record(
                 text[start:end],
-                sheet.truth[true_start:true_end],
+                sample.truth[true_start:true_end],
                 start,
                 text[done:start],
-                sheet.name,
+                sample.name,
                 max(1, bisect_right(page_starts, start)),
                 document.words[word].font if word < len(word_ends) and start < end else None,
                 tuple(reading[place] for reading in readings),

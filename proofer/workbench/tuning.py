@@ -14,7 +14,7 @@ from proofer.engine.model import Model
 from proofer.errors import ProoferError
 from proofer.workbench.proposals import propose
 from proofer.workbench.records import Option, Record, ocr_text
-from proofer.workbench.sheets import Sheet
+from proofer.workbench.samples import Sample
 from proofer.workbench.trial import SAFE_HARM, Scoring, Setting, Trial, Weights
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _CONTEXT = 20  # records on either side in a concordance
 
 
 @dataclass
-class Bench:
+class Tuner:
     """What the tuning screen works on."""
 
     title: str
@@ -69,13 +69,13 @@ def _scoring(analysis: Analysis, candidates: Sequence[int], included: Weights) -
 def on_ground_truth(
     engine: "Engine",
     records: Sequence[Record],
-    sheets: Sequence[Sheet],
+    samples: Sequence[Sample],
     title: str,
     out: Path | None,
     precision: float | None = None,
-) -> Bench:
+) -> Tuner:
     """Saving writes the engine's model, with the new setting, to `out`."""
-    judged, analysis = propose(engine, records, sheets, precision)
+    judged, analysis = propose(engine, records, samples, precision)
     trial = Trial(judged)
     saved = Setting(analysis.threshold, _of_every_score(engine.model.weights))
 
@@ -90,7 +90,7 @@ def on_ground_truth(
         return str(out)
 
     scoring = _scoring(analysis, [option.source for option in trial.options], saved.weights)
-    return Bench(title, trial, scoring, saved, context, store)
+    return Tuner(title, trial, scoring, saved, context, store)
 
 
 def require_nothing_to_lose(out: Path, model: Model) -> None:
@@ -104,7 +104,7 @@ def require_nothing_to_lose(out: Path, model: Model) -> None:
             )
 
 
-def on_decisions(project: "Project") -> Bench:
+def on_decisions(project: "Project") -> Tuner:
     """Judges what the engine predicted before each answer, which the answer cannot have swayed."""
     from proofer.project import Span
 
@@ -134,7 +134,7 @@ def on_decisions(project: "Project") -> Bench:
         return str(project.store)
 
     scoring = _scoring(_as_analysis(shown), range(len(trial.options)), _of_every_score(None))
-    return Bench(f"decisions in {project.store.name}", trial, scoring, saved, context, store)
+    return Tuner(f"decisions in {project.store.name}", trial, scoring, saved, context, store)
 
 
 def _weights_in_force(project: "Project") -> list[Weights]:

@@ -6,7 +6,7 @@ from scipy import stats
 
 from proofer.workbench.evaluation import evaluate
 from proofer.workbench.records import Option, Record, aligned
-from proofer.workbench.sheets import read_sheets
+from proofer.workbench.samples import read_samples
 from proofer.workbench.significance import signed_rank_test
 from proofer.workbench.trial import THRESHOLDS, Trial, Verdict, WeightedMean
 
@@ -76,7 +76,7 @@ def test_errors_evaluate_and_tune_give_one_error_rate(run, write):
     ocr = write("1.ocr.txt", "The end 12 It was. as be said a well known fact—nonc denied it. ~")
     errors = json.loads(run("errors", ocr, truth, "--json"))
     evaluated = json.loads(run("evaluate", ocr, truth, "--corrected", ocr, "--json"))
-    trial = Trial(aligned(next(read_sheets([ocr, truth], pytest.fail))))
+    trial = Trial(aligned(next(read_samples([ocr, truth], pytest.fail))))
     left = trial.errors_left(trial.rank(WeightedMean([])({})), 0.5)
     assert errors["error_rate"] == evaluated["wer_before"] == 100 * left / trial.words
 

@@ -8,26 +8,26 @@ from proofer.errors import ProoferError
 from proofer.screens.app import ProoferApp
 from proofer.screens.tuning import ROWS, TuningScreen
 from proofer.workbench.records import aligned
-from proofer.workbench.sheets import read_sheets
+from proofer.workbench.samples import read_samples
 from proofer.workbench.trial import Setting, Verdict
 from proofer.workbench.tuning import on_decisions, on_ground_truth, require_nothing_to_lose
 
 
 @pytest.fixture
-def bench_for(pair):
-    def bench_for(out, model=None):
-        sheets = list(read_sheets(pair, pytest.fail))
-        return on_ground_truth(Engine("en", model), aligned(sheets[0]), sheets, "mill", out)
+def tuner_for(pair):
+    def tuner_for(out, model=None):
+        samples = list(read_samples(pair, pytest.fail))
+        return on_ground_truth(Engine("en", model), aligned(samples[0]), samples, "mill", out)
 
-    return bench_for
+    return tuner_for
 
 
 def shown(app):
     return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
-async def test_tune_find_the_optimum_look_at_a_class_and_save(bench_for, tmp_path):
-    screen = TuningScreen(bench_for(tmp_path / "mill.model"))
+async def test_tune_find_the_optimum_look_at_a_class_and_save(tuner_for, tmp_path):
+    screen = TuningScreen(tuner_for(tmp_path / "mill.model"))
     app = ProoferApp(screen)
     async with app.run_test(size=(80, 24)) as pilot:
         at_first = screen.left
@@ -45,24 +45,24 @@ async def test_tune_find_the_optimum_look_at_a_class_and_save(bench_for, tmp_pat
     assert saved.weights["similarity"] != 0
 
 
-async def test_an_unsaved_setting_is_not_left_by_one_key(bench_for):
-    app = ProoferApp(TuningScreen(bench_for(None)))
+async def test_an_unsaved_setting_is_not_left_by_one_key(tuner_for):
+    app = ProoferApp(TuningScreen(tuner_for(None)))
     async with app.run_test() as pilot:
         await pilot.press("left", "s", "q")
         assert "again leaves it" in shown(app)
         assert "--out FILE" in next(iter(app._notifications)).message
 
 
-def test_a_saved_model_gives_the_probabilities_that_were_on_the_screen(bench_for, tmp_path):
-    bench = bench_for(tmp_path / "mill.model")
-    weights = {**bench.saved.weights, "frequency": -0.3, "context": 0.2}
-    bench.save(Setting(0.5, weights))
-    again = bench_for(None, Model.load(tmp_path / "mill.model"))
-    assert again.saved == bench.saved
-    expected = bench.trial.rank(bench.scoring(weights)).score
+def test_a_saved_model_gives_the_probabilities_that_were_on_the_screen(tuner_for, tmp_path):
+    tuner = tuner_for(tmp_path / "mill.model")
+    weights = {**tuner.saved.weights, "frequency": -0.3, "context": 0.2}
+    tuner.save(Setting(0.5, weights))
+    again = tuner_for(None, Model.load(tmp_path / "mill.model"))
+    assert again.saved == tuner.saved
+    expected = tuner.trial.rank(tuner.scoring(weights)).score
     assert again.trial.rank(again.scoring(weights)).score == pytest.approx(expected, abs=1e-4)
     assert expected != pytest.approx(
-        bench.trial.rank(bench.scoring(dict.fromkeys(weights, 0))).score
+        tuner.trial.rank(tuner.scoring(dict.fromkeys(weights, 0))).score
     )
 
 
@@ -72,12 +72,12 @@ def test_a_project_is_tuned_on_what_was_shown_before_each_answer(pair, tmp_path)
             on_decisions(project)
         item = project.item_at(0, project.documents[0].text.index("daugliter"))
         project.decide(item, item.text)
-        bench = on_decisions(project)
-        ranking = bench.trial.rank(bench.scoring(bench.saved.weights))
+        tuner = on_decisions(project)
+        ranking = tuner.trial.rank(tuner.scoring(tuner.saved.weights))
         before = merit(item.candidates[0].probability, item.keep)
         assert ranking.score == pytest.approx([before], abs=1e-3)
-        assert bench.trial.verdicts(ranking, 0.01).tolist() == [Verdict.INFELICITOUS_CORRECTION]
-        bench.save(bench.saved._replace(threshold=0.93))
+        assert tuner.trial.verdicts(ranking, 0.01).tolist() == [Verdict.INFELICITOUS_CORRECTION]
+        tuner.save(tuner.saved._replace(threshold=0.93))
         assert project.tuning[0] == 0.93
 
 
@@ -87,16 +87,16 @@ def test_saved_weights_count_once_for_earlier_and_later_decisions(pair, tmp_path
         project.decide(item, item.text)
         return merit(item.candidates[0].probability, item.keep)
 
-    def merits(bench, weights):
-        return bench.trial.rank(bench.scoring(weights)).score
+    def merits(tuner, weights):
+        return tuner.trial.rank(tuner.scoring(weights)).score
 
     with open_project([pair[0]], tmp_path / "mill.proofer", "en") as project:
         untuned = decide("daugliter")
-        bench = on_decisions(project)
-        weights = {**bench.saved.weights, "similarity": -1.0, "confusion": -1.0}
-        on_screen = merits(bench, weights)[0]
+        tuner = on_decisions(project)
+        weights = {**tuner.saved.weights, "similarity": -1.0, "confusion": -1.0}
+        on_screen = merits(tuner, weights)[0]
         assert on_screen < untuned - 0.01
-        bench.save(Setting(0.5, weights))
+        tuner.save(Setting(0.5, weights))
         later = decide("cbildren")
         assert merits(on_decisions(project), weights) == pytest.approx([on_screen, later], abs=1e-3)
 

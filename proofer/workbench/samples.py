@@ -14,7 +14,7 @@ from proofer.formats.folders import is_image, page_stem, role, walk
 Warn = Callable[[str], object]
 
 
-class Sheet(NamedTuple):
+class Sample(NamedTuple):
     """One OCR file, what it should say, and what other engines or a corrector made of it."""
 
     name: str
@@ -24,24 +24,26 @@ class Sheet(NamedTuple):
     readings: tuple[Reading, ...] = ()  # of its scan, or by a language model
 
 
-def read_sheets(paths: Sequence[Path], warn: Warn, encoding: str | None = None) -> Iterator[Sheet]:
+def read_samples(
+    paths: Sequence[Path], warn: Warn, encoding: str | None = None
+) -> Iterator[Sample]:
     """`paths` are the OCR, any other readings and the truth, or one folder that holds them all."""
     if len(paths) == 1:
-        sheets = _sheets_within(paths[0], warn, encoding)
+        samples = _samples_within(paths[0], warn, encoding)
     else:
-        sheets = _sheets_across(paths[0], paths[1:-1], paths[-1], warn, encoding)
+        samples = _samples_across(paths[0], paths[1:-1], paths[-1], warn, encoding)
     found = False
-    for sheet in sheets:
-        has_ocr, has_truth = bool(sheet.document.text.strip()), bool(sheet.truth.strip())
+    for sample in samples:
+        has_ocr, has_truth = bool(sample.document.text.strip()), bool(sample.truth.strip())
         if has_ocr != has_truth:
             side = "ground truth" if has_ocr else "OCR"
-            blank = f"{sheet.document.path}: the {side} is empty"
+            blank = f"{sample.document.path}: the {side} is empty"
             if not paths[0].is_dir():
                 raise ProoferError(f"{blank}. Give two files with text in them.")
             warn(f"{blank}, so every word of this page counts as an error.")
         if has_ocr or has_truth:
             found = True
-            yield sheet
+            yield sample
     if not found:
         raise ProoferError(
             f"{paths[0]}: no OCR with ground truth. "
@@ -50,14 +52,14 @@ def read_sheets(paths: Sequence[Path], warn: Warn, encoding: str | None = None) 
         )
 
 
-def _sheets_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[Sheet]:
+def _samples_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[Sample]:
     for source in _sources(path, warn):
         file, name = source.path, source.name
         if pair := formats.read_pair(file, encoding):
             document = with_scan(_read(file, encoding), source)
             if document.text != pair.ocr:  # an ICDAR file has truth for only some of its words
                 document = Document(file, pair.ocr)
-            yield Sheet(name, document, pair.truth, () if pair.second is None else (pair.second,))
+            yield Sample(name, document, pair.truth, () if pair.second is None else (pair.second,))
         elif path.is_dir():
             missing = "OCR" if role(file) == "gt" else "ground truth"
             warn(f"{file} is left out: it has no {missing} beside it.")
@@ -75,9 +77,9 @@ def _read(file: Path, encoding: str | None) -> Document:
     return formats.read(file, encoding=encoding, may_be_blank=True)
 
 
-def _sheets_across(
+def _samples_across(
     ocr: Path, others: Sequence[Path], truth: Path, warn: Warn, encoding: str | None
-) -> Iterator[Sheet]:
+) -> Iterator[Sample]:
     files = _sources(ocr, warn)
     truths = _Counterparts(truth, "gt", len(files), encoding)
     readings = [_Counterparts(other, "ocr2", len(files), encoding) for other in others]
@@ -88,19 +90,19 @@ def _sheets_across(
             warn(f"{file} is left out: {truth} has no ground truth of that name.")
             continue
         texts = tuple(other.reading(name, warn) for other in readings)
-        yield Sheet(name, with_scan(_read(file, encoding), source), true_text, texts)
+        yield Sample(name, with_scan(_read(file, encoding), source), true_text, texts)
     if ocr.is_dir():
         for file in truths.unused():
             warn(f"{file} is left out: {ocr} has no OCR of that name.")
 
 
 def with_reading(
-    sheets: Sequence[Sheet], path: Path, warn: Warn, encoding: str | None
-) -> Iterator[Sheet]:
-    """`sheets` with one more reading. A page that it lacks reads as empty, with a warning."""
-    readings = _Counterparts(path, "ocr2", len(sheets), encoding)
-    for sheet in sheets:
-        yield sheet._replace(others=(*sheet.others, readings.reading(sheet.name, warn)))
+    samples: Sequence[Sample], path: Path, warn: Warn, encoding: str | None
+) -> Iterator[Sample]:
+    """`samples` with one more reading. A page that it lacks reads as empty, with a warning."""
+    readings = _Counterparts(path, "ocr2", len(samples), encoding)
+    for sample in samples:
+        yield sample._replace(others=(*sample.others, readings.reading(sample.name, warn)))
 
 
 class _Counterparts:
