@@ -83,10 +83,12 @@ def _text_of(project: Project, documents: list[Offsets], origins: list[int]) -> 
         for at, *page in project.pages()
         for start, end in [documents[at].to_corrected(*page)]
     ]
-    rules = (rule for each in describe_all(project.language) for rule in each.spellings)
+    languages = describe_all(project.language)
+    spellings = [rule for each in languages for rule in each.spellings if rule.at == "anywhere"]
     vocabulary = project.current().findings.checkpoint.vocabulary
     known = {part for word in vocabulary for part in (word, *word.split("-"))}
-    return Text("\n\n".join(texts), pages, [rule for rule in rules if rule.at == "anywhere"], known)
+    alphabet = "".join(each.alphabet for each in languages)
+    return Text("\n\n".join(texts), pages, spellings, known, alphabet)
 
 
 def _apart(hits: Iterable[Hit]) -> list[Hit]:

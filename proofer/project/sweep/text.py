@@ -32,6 +32,7 @@ class Text:
     pages: Sequence[tuple[int, int]] = ()
     spellings: Sequence[Spelling] = ()
     known: Collection[str] = ()  # its words that a dictionary has
+    alphabet: str = ""
 
     @cached_property
     def words(self) -> Counter[str]:

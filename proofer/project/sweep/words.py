@@ -83,10 +83,11 @@ def names_two_ways(book: Text) -> Iterator[Suspect]:
 def rare_characters(book: Text) -> Iterator[Suspect]:
     counts = Counter(book.text.lower())
     limit = max(1, counts.total() * RARE_SHARE)
+    usual = f"{book.alphabet}.,;:!?{HIDDEN}"
     rare = {
         char
         for char, count in counts.items()
-        if count <= limit and not (char.isspace() or char.isdigit() or char in f".,;:!?{HIDDEN}")
+        if count <= limit and not (char.isspace() or char.isdigit() or char in usual)
     }
     pattern = "|".join(map(regex.escape, rare))
     for match in regex.finditer(pattern, book.text, regex.IGNORECASE) if rare else ():
