@@ -92,6 +92,11 @@ def test_chapters_that_count_up_are_not_page_numbers(pages, title):
     assert find_furniture(pages(*titles)) == []
 
 
+def test_numbered_paragraphs_at_the_top_of_pages_are_text(pages):
+    texts = [f"{n}. {STORY[n % 4][:28]}\n{body}" for n, body in enumerate(BODIES[:4], 25)]
+    assert find_furniture(pages(*texts)) == []
+
+
 def test_a_chapters_title_is_kept_and_its_running_heads_are_not(pages, prose):
     texts = furnished("THE ISLAND {n}")
     texts[0] = texts[0].replace(" 12", "")

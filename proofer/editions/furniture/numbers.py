@@ -22,6 +22,7 @@ _ROMANS = [
 ]
 _MISSING_PAGES = 4  # by which a sequence may jump
 _LONGEST_SCRAP = 5
+_ITEM = re.compile(r"\w{1,4}[.,)] +\S+ +\S*[^\W\d]")  # a numbered paragraph
 _BETWEEN_DASHES = re.compile(r"[-–—=] *\d{1,3} *[-–—=]")
 
 
@@ -87,13 +88,15 @@ def _candidates(page: PrintedPage) -> Iterator[_Candidate]:
 
 
 def _may_be_head(page: PrintedPage, line: EdgeLine, words: list[str], at_top: bool) -> bool:
+    if " " not in line.text:
+        return False
     if not at_top:  # a footnote also begins with a number
         return (
             page.is_short(line)
             and (len(words) < 5 or is_in_capitals(line.text))
             and line is page.bottom[0]
         )
-    is_prose = begins_small(line.text) and not numerals(words[0])
+    is_prose = (begins_small(line.text) and not numerals(words[0])) or _ITEM.match(line.text)
     is_spread = len(words) < 9 and "   " in line.text
     return not is_prose and (page.is_short(line) or is_spread or is_in_capitals(line.text))
 
@@ -116,7 +119,9 @@ def _support(own: _Candidate, rivals: list[tuple[int, _Candidate]], page_count: 
     if own.alone:
         is_bare = page_count < 3 and own.line.text.isdecimal() and own.numeral.value < 1000
         return score + 0.1 * (is_bare or bool(_BETWEEN_DASHES.fullmatch(own.line.text)))
-    return score if score >= 1 else 0
+    # In a long line of small letters, one number that agrees may be chance.
+    is_title = page_count < 4 or is_in_capitals(own.line.text) or len(own.line.text.split()) < 4
+    return score if score >= (1 if is_title else 2) else 0
 
 
 def _fill_gaps(pages: Sequence[PrintedPage], sure: dict[int, Numeral]) -> None:
