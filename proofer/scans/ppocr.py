@@ -130,6 +130,5 @@ def _session(network: str) -> Any:
     options.log_severity_level = 3
     options.enable_cpu_mem_arena = network == "rec"  # a newspaper page would leave it huge
     options.enable_mem_pattern = False  # which would keep a plan for every width of line
-    options.add_session_config_entry("session.set_denormal_as_zero", "1")
     model = distribution("rapidocr").locate_file(f"rapidocr/models/PP-OCRv6_{network}_small.onnx")
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
