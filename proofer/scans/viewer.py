@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from proofer.document import Box, Document, Line, Word
+from proofer.formats import layout
 from proofer.scans.coordinates import lines_of, page_of
 from proofer.scans.crops import MARK, Scans
 
@@ -29,6 +30,7 @@ class MarkedPage(NamedTuple):
     """The boxes are in the image's pixels. A word that is broken has two, on two lines."""
 
     image: Image.Image
+    text: Box  # around all its lines
     lines: list[Box]
     words: list[Box]
     gaps: list[Box]
@@ -42,7 +44,10 @@ def marked_page(scans: Scans, spot: Spot) -> MarkedPage:
         if offset == spot.start == spot.end:  # the cursor is on the gap itself
             boxes = [(box, box)]
     lines, words = [line for line, _ in boxes], [word for _, word in boxes]
-    return MarkedPage(scans.page(document, number), lines, words, gaps)
+    image = scans.page(document, number)
+    text = layout.unite(line.box for line in lines_of(document, number))
+    text = scans.in_pixels(document, number, text) if text else Box(0, 0, *image.size)
+    return MarkedPage(image, text, lines, words, gaps)
 
 
 def offset_at(scans: Scans, spot: Spot, x: float, y: float) -> int | None:
@@ -65,9 +70,9 @@ def view(page: MarkedPage, width: int, height: int, zoom: float) -> Image.Image:
     image = page.image
     scale = zoom * min(width / image.width, height / image.height)
     across, down = min(image.width, width / scale), min(image.height, height / scale)
-    whole = Box(0, 0, *image.size)
-    line, word = (page.lines[0], page.words[0]) if page.lines else (whole, whole)
-    middle = line if line.right - line.left <= across else word  # so that the view keeps still
+    line, word = (page.lines[0], page.words[0]) if page.lines else (page.text, page.text)
+    # The most that fits is kept in the middle, so that the view moves as seldom as it can.
+    middle = next((box for box in (page.text, line) if box.right - box.left <= across), word)
     left = max(0, min((middle.left + middle.right - across) / 2, image.width - across))
     top = max(0, min((word.top + word.bottom - down) / 2, image.height - down))
     part = image.crop((round(left), round(top), round(left + across), round(top + down)))

@@ -10,13 +10,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from proofer.errors import ProoferError
 from proofer.screens.keys import EVERYWHERE, Command, bindings_of, read_remapping, remapped
 from proofer.screens.reports import Report
 from proofer.screens.text import MUTED, safe, styled
 from proofer.screens.widgets import field
+from proofer.screens.widgets.footer import KeptFooter
 from proofer.screens.widgets.sheet import Bar
 
 T = TypeVar("T")
@@ -58,6 +58,7 @@ class BaseScreen(Screen[None]):
         self.commands = [each for item in self.tables().items() for each in table(*item)]
         self.field = field.Field(table("field", field.COMMANDS), self._bind_keys)
         self.heading, self.message = Bar("heading"), Bar("message")
+        self._footer, self._field_footer = KeptFooter(), KeptFooter()
         self.parts: Sequence[object] = ()
         self.is_first = False
         self.is_busy = False
@@ -74,19 +75,20 @@ class BaseScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.heading
         yield from self.body()
-        yield from (self.message, Footer(compact=True), self.field)
+        yield from (self.message, self._footer, self._field_footer, self.field)
 
     def on_mount(self) -> None:
         self._bind_keys()
         self.call_after_refresh(self.laid_out.set)
 
     def _bind_keys(self) -> None:
-        commands = self.commands
-        if self.field.is_open:
+        commands, typing = self.commands, self.field.is_open
+        if typing:
             commands = [*self.field.offered(), self.command("quit")]
         elif self.is_first:
             commands = [c._replace(hint="quit") if c.name == "back" else c for c in commands]
         self._bindings = bindings_of(commands)
+        self._footer.display, self._field_footer.display = not typing, typing
         self.refresh_bindings()
 
     def command(self, name: str) -> Command:

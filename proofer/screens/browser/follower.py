@@ -129,11 +129,11 @@ class Follower:
             return {**state, "problem": "The cursor is on no word yet.", "wanted": True}
         state |= {"zoom": shown.zoom, "wanted": shown.is_wanted}
         try:
-            image, lines, words, gaps = viewer.marked_page(self._scans, shown.spot)
+            image, text, lines, words, gaps = viewer.marked_page(self._scans, shown.spot)
         except ProoferError as error:
             return {**state, "problem": str(error)}
         page = {"page": _key(shown.spot), "name": shown.spot.document.path.name, "size": image.size}
-        return {**state, **page, "lines": lines, "words": words, "gaps": gaps}
+        return {**state, **page, "text": text, "lines": lines, "words": words, "gaps": gaps}
 
     def _spot_on(self, page: str | None) -> Spot | None:
         """The cursor, unless it has left the page that the tab asks about."""

@@ -42,7 +42,7 @@ class ReviewScreen(BaseScreen):
     ReviewScreen > Horizontal.-stacked {
         layout: vertical;
         BookView { width: 1fr; }
-        CandidatePanel { height: 10; max-height: 45%; }
+        CandidatePanel { height: 10; max-height: 45%; margin-top: 1; }
     }
     """
 

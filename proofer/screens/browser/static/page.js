@@ -68,7 +68,7 @@ function place() {
   setAll(part(".page"), { width: Math.floor(width * scale), height: Math.floor(height * scale) });
   if (!line) return;
   const middle = (room) => {
-    const box = line[2] - line[0] <= room ? line : word;
+    const box = [state.text, line].find(([left, , right]) => right - left <= room) ?? word;
     return (box[0] + box[2] - room) / 2;
   };
   const top = ((word[1] + word[3]) * scale - frame.clientHeight) / 2;
