@@ -32,6 +32,7 @@ from proofer import open_project
 READY = r"\d decided [^\\]+\d to go"
 KEYS = 200  # at least: they go on until the retrained engine is in use
 MOVED = r"▸.*\\033\[1;1H"  # the cursor's row, and then the end of the frame
+TYPED = r"\\033\[0m"  # nothing but the field is painted then
 PAUSE = 0.1  # between keys: ten a second
 
 
@@ -56,6 +57,7 @@ class Terminal:
                 "-m",
                 "proofer",
                 str(book),
+                "--no-scans",
             ]
         )
         self._tell(f"respawn-pane -k {shlex.quote(command)}")
@@ -182,7 +184,7 @@ def measure(folder: Path, words: int, least_decisions: int) -> Iterator[Row]:
 def keys(terminal: Terminal, decisions: int) -> Iterator[Row]:
     """The first decision sets off a retraining. The field is used first, as it loads more."""
     terminal.timed("e", "Edit")
-    typed = [terminal.timed(key, "│") for key in ["t", "h", "BSpace", "BSpace"] * 10]
+    typed = [terminal.timed(key, TYPED) for key in ["t", "h", "BSpace", "BSpace"] * 10]
     terminal.timed("Escape", "accept")
     yield latency("typing in the field", typed)
 

@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.screen import Screen
 
 from proofer.errors import ProoferError
-from proofer.screens.keys import EVERYWHERE, Command, bindings_of, read_remapping, remapped
+from proofer.screens.keys import EVERYWHERE, Command, bindings_of, remapped
 from proofer.screens.reports import Report
 from proofer.screens.text import MUTED, safe, styled
 from proofer.screens.widgets import field
@@ -50,13 +50,8 @@ class BaseScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        keys = read_remapping()
-
-        def table(section: str, commands: Sequence[Command]) -> list[Command]:
-            return remapped(section, commands, keys.get(section, {}))
-
-        self.commands = [each for item in self.tables().items() for each in table(*item)]
-        self.field = field.Field(table("field", field.COMMANDS), self._bind_keys)
+        self.commands = remapped(self.tables())
+        self.field = field.Field(remapped({"field": field.COMMANDS}), self._bind_keys)
         self.heading, self.message = Bar("heading"), Bar("message")
         self._footer, self._field_footer = KeptFooter(), KeptFooter()
         self.parts: Sequence[object] = ()

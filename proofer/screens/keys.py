@@ -1,7 +1,7 @@
 """Commands and their keys: the user's remapping, and Cyrillic keyboard layouts."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -164,20 +164,26 @@ def read_remapping() -> dict[str, dict[str, str]]:
     return sections
 
 
-def remapped(section: str, commands: Iterable[Command], keys: dict[str, str]) -> list[Command]:
-    """`commands` with the user's `keys`, which are taken from any command that had them."""
-    commands = list(commands)
-    if unknown := keys.keys() - {command.name for command in commands}:
-        raise _bad_keys(f"[{section}] has no command {min(unknown)}")
-    taken = " ".join(keys.values()).split()
-    if twice := {key for key in taken if taken.count(key) > 1}:
-        raise _bad_keys(f"[{section}] gives {min(twice)} to two commands")
+def remapped(tables: Mapping[str, Sequence[Command]]) -> list[Command]:
+    """The commands of some sections with the user's keys, which any other command gives up."""
+    chosen = {section: keys for section, keys in read_remapping().items() if section in tables}
+    for section, keys in chosen.items():
+        if unknown := keys.keys() - {command.name for command in tables[section]}:
+            raise _bad_keys(f"[{section}] has no command {min(unknown)}")
+        given = " ".join(keys.values()).split()
+        if twice := {key for key in given if given.count(key) > 1}:
+            raise _bad_keys(f"[{section}] gives {min(twice)} to two commands")
+    taken = {key for keys in chosen.values() for each in keys.values() for key in each.split()}
 
-    def keys_of(command: Command) -> str:
+    def keys_of(section: str, command: Command) -> str:
         left = " ".join(key for key in command.keys.split() if key not in taken)
-        return keys.get(command.name, left)
+        return chosen.get(section, {}).get(command.name, left)
 
-    return [command._replace(keys=keys_of(command)) for command in commands]
+    return [
+        command._replace(keys=keys_of(section, command))
+        for section, commands in tables.items()
+        for command in commands
+    ]
 
 
 def is_key(key: str) -> bool:

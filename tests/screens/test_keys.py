@@ -145,3 +145,10 @@ async def test_whatever_is_typed_nothing_breaks_and_all_can_be_undone(at, projec
         while project.undo():
             pass
         assert person.text == fresh
+
+
+async def test_a_remapped_key_wins_over_a_default_of_another_section(at, project):
+    keys_file().write_text('[everywhere]\nhelp = "w"\n')
+    async with at(project) as person:
+        await person.press("w")
+        assert "Remap them" in person.screen

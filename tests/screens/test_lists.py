@@ -162,3 +162,10 @@ async def test_a_conflict_and_a_second_round_name_the_people(at, engine, project
             assert project.item_at(0, 0).author == "cleo" and person.text.startswith("They")
             await person.press("u")
             assert person.session.item.via == "review"
+
+
+async def test_a_row_can_be_answered_by_editing_its_line(at, project):
+    async with at(project) as person:
+        await person.press("A", "down", "l", "delete", "s", "enter", "enter")
+        assert "saw she rnill" in person.text and "from the road" in person.text
+        assert statistics.summary(project).decisions == 2

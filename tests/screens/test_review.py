@@ -356,3 +356,22 @@ async def test_a_name_that_is_not_utf8_is_shown(at, project_of):
             await person.press(*keys.split())
             assert person.screen.encode()
         assert "Wrote 2 files" in person.screen
+
+
+async def test_two_keys_reach_any_word_of_the_line(at, project):
+    async with at(project) as person:
+        for keys, word in (";s", "saw"), (";i", "its"), (";W", "We"), (";q", "We"):
+            await person.press(*keys)
+            assert person.session.item.text == word
+        assert "no other q" in person.screen and not person.app.leaving
+
+
+async def test_a_pick_typed_ahead_takes_a_candidate_of_the_wider_span(at, project_of, engine):
+    engine.knows = lambda words: [word == "basket" for word in words]
+    async with at(project_of()) as person:
+        await person.go_to("bas")
+        await person.press("]", "1")
+        await person.app.workers.wait_for_complete()
+        await person.press()
+        await person.press()
+        assert "a basket, far" in person.text

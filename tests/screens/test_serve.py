@@ -1,6 +1,5 @@
 """`proofer serve`, in Chromium, against servers of the tests' own on loopback."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -63,7 +62,7 @@ def browser():
             viewport={"width": 1400, "height": 700},
             permissions=["clipboard-read", "clipboard-write"],
         )
-        context.set_default_timeout(int(os.environ.get("PATIENCE", PATIENCE)))
+        context.set_default_timeout(PATIENCE)
         yield context
 
 

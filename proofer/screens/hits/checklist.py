@@ -9,7 +9,7 @@ from proofer.screens.hits.base import SHARED_KEYS, HitList, proposed
 from proofer.screens.keys import UNDOING, Command
 from proofer.screens.reports import History, Report, change
 from proofer.screens.review.candidates import marked
-from proofer.screens.review.session import DECIDED, ReviewSession
+from proofer.screens.review.session import ReviewSession
 from proofer.screens.text import MUTED, percent, spread, styled
 from proofer.screens.widgets.field import Aids
 
@@ -22,6 +22,7 @@ class Checklist(HitList):
         Command("accept", "enter", "Accept what the row shows", "accept"),
         Command("keep", "space", "Reject it, and keep what stands before the arrow", "reject"),
         Command("edit", "e", "Edit the word", "edit"),
+        Command("edit_line", "l", "Edit the whole line", "line"),
         *UNDOING,
         *SHARED_KEYS,
     )
@@ -34,8 +35,11 @@ class Checklist(HitList):
     def _sides(self, hit: Hit) -> tuple[Item, str, str]:
         """What a row shows on each side of its arrow, as learning may have changed the text."""
         item = self.project.item(hit.span)
-        after = item.current if item.state in DECIDED else hit.replacement
+        after = item.current if self._is_settled(hit) else hit.replacement
         return item, item.text if item.current == after else item.current, after
+
+    def _is_settled(self, hit: Hit) -> bool:
+        return self.project.ledger.settles(hit.span)
 
     def row(self, index: int, width: int) -> Content:
         hit = self.hits[index]
@@ -51,17 +55,22 @@ class Checklist(HitList):
         """Unlike an answer in the book, it settles this row alone."""
         hit = self.hits[self.index]
         item = self.project.item(hit.span)
-        if text == item.text and item.state not in DECIDED:
+        if text == item.text and not self._is_settled(hit):
             outcome = self.project.apply([], [hit])
         else:
             outcome = self.project.apply([hit._replace(text=item.current, replacement=text)])
-        self.answered[hit.span] = self.index
-        self.rows.refresh()
-        self.action_down()
+        self._pass_on()
         return Report(change(item.text, text), outcome)
 
+    def _pass_on(self) -> None:
+        span = self.hits[self.index].span
+        if self.project.ledger.settles(span):
+            self.answered[span] = self.index
+            self.action_down()
+        self.rows.refresh()
+
     def action_accept(self) -> Report | None:
-        if self.hit and self.project.item(self.hit.span).state not in DECIDED:
+        if self.hit and not self._is_settled(self.hit):
             return self._decide(self.hit.replacement)
         self.action_down()
         return None
@@ -70,8 +79,22 @@ class Checklist(HitList):
         return self._decide(self._sides(self.hit)[1]) if self.hit else None
 
     def action_edit(self) -> None:
-        if self.hit:
-            self.field.edit(self.project.item(self.hit.span), self._decide, self.aids)
+        if hit := self.hit:
+            item = self.project.item(hit.span)
+            self.field.edit(item, self._decide, self.aids, cure=hit.replacement)
+
+    def action_edit_line(self) -> None:
+        if not (hit := self.hit):
+            return
+        line = self.project.line(*hit.span[:2])
+
+        def done(text: str) -> Report:
+            outcome = self.project.retype(line, text)
+            self._pass_on()
+            return Report("Line edited", outcome)
+
+        column = len(self.project.text(line.document, line.start, hit.span.start))
+        self.field.ask("Edit the line", done, self.project.text(*line), column, self.aids)
 
     def _follow(self, outcome: Outcome) -> None:
         rows = [self.answered.pop(span) for span in outcome.spans if span in self.answered]

@@ -15,6 +15,7 @@ class Moving:
     ) -> None:
         self.screen, self.session, self.book, self.aids = screen, session, book, aids
         self.project = session.project
+        self.awaits_letter = False
         self.action_next, self.action_previous = partial(self._step, 1), partial(self._step, -1)
         self.action_down, self.action_up = partial(self._rows, 1), partial(self._rows, -1)
         self.action_widen_left = partial(session.resize, left=1)
@@ -24,6 +25,17 @@ class Moving:
 
     def _step(self, by: int) -> str:
         return "" if self.session.step(by) else "No flags are left."
+
+    def action_look_up(self) -> None:
+        self.session.seeking = self.session.item is not None
+
+    def action_jump(self) -> str:
+        self.awaits_letter = True
+        return "Type the word's first letter, or a mark that is in it."
+
+    def jump(self, key: str) -> str:
+        self.awaits_letter = False
+        return "" if len(key) > 1 or self.session.jump(key) else f"This line has no other {key}."
 
     def action_next_doubt(self) -> str:
         return "" if self.session.next_doubt() else "No doubt is left between here and the end."

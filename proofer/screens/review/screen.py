@@ -60,7 +60,8 @@ class ReviewScreen(BaseScreen):
         self.aids = aids = TypingAids(project)
         self.listing, self.exporting = Listing(self, session, aids), Exporting(self, project)
         answers = Answers(session)
-        editing, moving = Editing(self, answers, book, aids), Moving(self, session, book, aids)
+        editing = Editing(self, answers, book, aids)
+        self.moving = moving = Moving(self, session, book, aids)
         history = History(project, answers.follow)
         self.parts = answers, history, editing, moving, self.listing, self.exporting, self.scans
         self._opened = self._acted = monotonic()
@@ -101,6 +102,10 @@ class ReviewScreen(BaseScreen):
         name = binding.id if binding else None
         if self.field.is_open or name == "quit":
             return False
+        if self.moving.awaits_letter and is_key(key):
+            self.say(self.moving.jump(key))
+            self.show()
+            return True
         if len(key) == 1 and not key.isascii():
             self._mention_keyboards()
         is_held = (binding or is_key(key)) and self.session.hold(
@@ -183,6 +188,7 @@ class ReviewScreen(BaseScreen):
 
     def _found(self, item: Item) -> None:
         self.session.found(item)
+        self._sought = self._sought if self.session.seeking else None
         self.show()
 
     async def _release(self) -> None:

@@ -220,6 +220,20 @@ class ReviewSession:
                 return True
         return False
 
+    def jump(self, letter: str) -> bool:
+        """To the line's next word that begins with `letter`, or else that has it, going round."""
+        line, words = self.line, []
+        word = self.project.word_after(line._replace(end=line.start))
+        while word and word < line._replace(start=line.end):
+            words.append(word)
+            word = self.project.word_after(word)
+        words.sort(key=lambda word: word <= self.place)
+        texts = {word: self.project.text(*word) for word in words if word != self.place}
+        found = [word for word, text in texts.items() if text.startswith(letter)]
+        found += [word for word, text in texts.items() if letter in text]
+        self.go_to(found[0] if found else None)
+        return bool(found)
+
     def first_unread(self) -> Span | None:
         for page in filter(self.project.scope.includes, self.pages):
             word = self.project.word_after(page._replace(end=page.start))

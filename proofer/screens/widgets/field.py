@@ -9,7 +9,7 @@ import regex
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Offset, Region
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -148,12 +148,15 @@ class Field(Widget):
         screen.set_focus(self.box, scroll_visible=False)
         self._toggled()
 
-    def edit(self, item: Item, done: Done, aids: Aids, under: Region | None = None) -> None:
+    def edit(
+        self, item: Item, done: Done, aids: Aids, under: Region | None = None, cure: str = ""
+    ) -> None:
         """Let the person retype a word. A space that the item takes in goes only if it all does."""
         word = item.current.strip() or item.current
         before, _, after = item.current.partition(word) if word else ("", "", "")
         cursor = item.doubtful_letter - len(before) if item.current == item.text else len(word)
-        rivals = [each.text.strip() for each in item.candidates if each.text != item.current]
+        texts = dict.fromkeys([cure, *(each.text for each in item.candidates)])
+        rivals = [text.strip() for text in texts if text and text != item.current]
 
         def retyped(typed: str) -> object:
             return done(typed and before + typed + after)
@@ -167,6 +170,7 @@ class Field(Widget):
     def action_cancel(self) -> None:
         self._done, self.display = None, False
         self.screen.set_focus(None)
+        self.app.cursor_position = Offset()
         self._toggled()
 
     def action_submit(self) -> object:
