@@ -25,7 +25,9 @@ class Report(NamedTuple):
 
 
 def change(old: str, new: str) -> str:
-    return f"Kept {old}" if old == new else f"{old or '(nothing)'} → {new or '(nothing)'}"
+    if old == new:
+        return f"Kept {old}" if old else "Nothing is missing"
+    return f"{old or '(nothing)'} → {new or '(nothing)'}"
 
 
 class History:

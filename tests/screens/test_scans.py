@@ -135,9 +135,10 @@ async def test_a_dropped_line_shows_as_a_gap_and_is_typed_in(at, scanned, monkey
     monkeypatch.setattr(scanned, "gaps", gaps)
     async with at(scanned, (130, 30)) as person:
         await person.press("home", "tab")
+        assert "as the scan has it" in person.screen
         assert "▸… a line is missing here …" in person.screen
         assert person.review.scans.spot(person.session.place).gaps == [(at_line, gap.box)]
-        await person.press("I", "!", "enter")
+        await person.press("e", "!", "enter")
         assert "\nas the scan has it!\n" in person.text and "is missing" not in person.screen
 
 

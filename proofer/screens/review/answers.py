@@ -73,6 +73,8 @@ class Answers:
     @on_item
     def action_accept(self, item: Item) -> Report | str:
         session = self.session
+        if session.gap:
+            return self.insert_line(session.gap.text) or ""
         if passes_line(session):
             if not (flags := session.flags(session.line)):
                 return self.mark_read("Line", session.line)
@@ -85,7 +87,7 @@ class Answers:
 
     @on_item
     def action_pick(self, item: Item, index: int) -> Report | str:
-        if index < len(candidates := offered(item)):
+        if index < len(candidates := [] if self.session.gap else offered(item)):
             return self.decide(item, candidates[index].text)
         return f"This word has {counted(len(candidates), 'candidate')}."
 
@@ -176,18 +178,20 @@ class Answers:
         else:
             session.advance()
 
-    def gap(self) -> DroppedLine | None:
+    def gap_nearby(self) -> DroppedLine | None:
         """The line that is missing just above the cursor's, or just below it."""
         document, start, end = self.session.line
         gaps = self.project.gaps(document)
-        return next((gap for gap in gaps if start <= gap.offset <= end + 1), None)
+        return self.session.gap or next(
+            (gap for gap in gaps if start <= gap.offset <= end + 1), None
+        )
 
     def insert_line(self, text: str) -> Report | None:
         """Where a line is missing, or else below the cursor's."""
         if not text.strip():
             return None
         document, _, end = self.session.line
-        at = gap.offset if (gap := self.gap()) else end
+        at = gap.offset if (gap := self.gap_nearby()) else end
         original = self.project.documents[document].text
         begins_line = not at or original[at - 1] in "\n\f"
         line = f"{text}\n" if begins_line else f"\n{text}"

@@ -35,7 +35,7 @@ class Place(NamedTuple):
 
 
 class BookView(Sheet):
-    DEFAULT_CSS = "BookView { width: 2fr; height: 1fr; background: $background; }"
+    DEFAULT_CSS = "BookView { height: 1fr; background: $background; }"
 
     def __init__(self, session: ReviewSession, pointed: Callable[[Span], None]) -> None:
         """`pointed` is told of a click, as an empty span, and of the words that a drag covers."""
@@ -52,8 +52,7 @@ class BookView(Sheet):
         # No wider than the print needs, so that the candidates stay close to the words.
         sample = self.project.documents[:: len(self.project.documents) // 20 + 1]
         longest = max(line_length(document.text[:20_000], 0.95) for document in sample)
-        self.styles.max_width = min(max(longest + 10, 70), 110)
-        self.print_width = longest + GUTTER + 1
+        self.print_width = min(max(longest + 6, 70), 110)
 
     @property
     def cursor(self) -> Span | None:
@@ -172,7 +171,8 @@ class BookView(Sheet):
                 marks.append((faint.start, faint.end, text[faint.start : faint.end], Hint.FAINT))
                 taken.append(faint[1:])
         for at in {gap.offset for gap in self.project.gaps(document)}:
-            if (start <= at < end or at == end == len(text)) and (at, at) not in taken:
+            if start <= at < end or at == end == len(text):
+                marks = [mark for mark in marks if mark[:3] != (at, at, "")]  # its flag, if any
                 row = f"{MISSING}\n" if not at or text[at - 1] in "\n\f" else f"\n{MISSING}"
                 marks.append((at, at, row, Hint.GAP))
         return sorted(marks, key=lambda mark: mark[:2])

@@ -28,7 +28,7 @@ _HEADLINES = {
 }
 _ASKED_VIA = {"check": "Random check: is it right?", "conflict": "Two people differ"}
 _KEY_WIDTH = 6
-NARROWEST, _WIDEST = 30, 46
+_WIDEST = 46
 
 Notice = Sequence[Content]
 
@@ -45,9 +45,7 @@ class Question(NamedTuple):
 
 
 class CandidatePanel(Sheet):
-    DEFAULT_CSS = f"""
-    CandidatePanel {{ width: 1fr; min-width: {NARROWEST}; height: 1fr; background: $surface; }}
-    """
+    DEFAULT_CSS = "CandidatePanel { width: 1fr; height: 1fr; background: $surface; }"
 
     def __init__(self, commands: Sequence[Command], chosen: Callable[[str, int], None]) -> None:
         """`chosen` is told the command that was clicked, and which of its keys."""

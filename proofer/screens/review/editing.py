@@ -26,7 +26,7 @@ class Editing:
         def done(text: str) -> Report:
             return self.answers.decide(item, text) if text else self.answers.delete(item)
 
-        if not (item.current or item.candidates) and self.answers.gap():
+        if self.session.gap:
             self.action_insert_line()
         else:
             self.screen.field.edit(item, done, self.aids, self.book.cursor_region())
@@ -41,7 +41,7 @@ class Editing:
 
     @on_item
     def action_insert_line(self, item: Item) -> None:
-        if gap := self.answers.gap():
+        if gap := self.answers.gap_nearby():
             self._ask("The missing line, as read from the scan", self.answers.insert_line, gap.text)
         else:
             self._ask("A new line below this one", self.answers.insert_line, "")

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from proofer.editions import SUFFIXES
 from proofer.errors import ProoferError
 from proofer.outputs import ForeignFileError
 from proofer.project import Project, exports
@@ -32,7 +33,8 @@ class Exporting:
 
     def _ask_folder(self, kind: str) -> None:
         folder = exports.default_folder(self.project)
-        folder = folder if kind == "text" else folder.with_suffix(f".{kind}")
+        if kind != "text":  # a folder called book.pdf would be taken for the PDF
+            folder = folder.with_suffix(".editions" if kind in SUFFIXES else f".{kind}")
         self.screen.field.ask(
             "Export to the folder", lambda typed: self._export(kind, typed_path(typed)), str(folder)
         )
@@ -62,8 +64,9 @@ class Exporting:
             ]
             title = f"{counted(len(refused), 'file')} changed by hand, or not written by proofer"
             choose(screen, title, choices)
-        left = f", and left {len(refused):,} as found," if refused else ""
-        return Report(f"Wrote {counted(len(exported.files), 'file')}{left} in {folder}")
+        files = exported.files
+        written = files[0] if len(files) == 1 else f"{counted(len(files), 'file')} to {folder}"
+        return Report(f"Wrote {written}")
 
     def action_precision(self) -> None:
         label = "How many of 100 automatic edits should be exactly right? The rest are asked about"

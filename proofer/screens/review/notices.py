@@ -72,6 +72,16 @@ def waiting(session: ReviewSession, seconds: int) -> Notice:
     return lines
 
 
+def missing_line(text: str, key_for: Callable[[str], str]) -> Notice:
+    steps = {"accept": "put it in", "edit": "correct it first", "keep": "it is no text"}
+    lines = [styled(("The scan has a line here", MUTED)), styled((text, "bold")), styled()]
+    return [*lines, *_steps(steps, key_for)]
+
+
+def _steps(steps: dict[str, str], key_for: Callable[[str], str]) -> list[Content]:
+    return [styled((f"{key_for(name):<5}", KEY), f" {step}") for name, step in steps.items()]
+
+
 def finished(project: Project, key_for: Callable[[str], str]) -> Notice:
     headline = "No flags are left." if project.ready else "The engine has stopped."
     if project.starting:
@@ -87,5 +97,4 @@ def finished(project: Project, key_for: Callable[[str], str]) -> Notice:
         "export": "export the text",
         "export_as": "export a PDF or e-book",
     }
-    lines = [styled((key_for(name), KEY), f"  {step}") for name, step in steps.items()]
-    return [styled((headline, "bold")), styled(), *lines]
+    return [styled((headline, "bold")), styled(), *_steps(steps, key_for)]

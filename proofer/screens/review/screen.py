@@ -19,7 +19,7 @@ from proofer.screens.review import commands, notices
 from proofer.screens.review.aids import TypingAids
 from proofer.screens.review.answers import Answers, passes_line
 from proofer.screens.review.book import BookView
-from proofer.screens.review.candidates import NARROWEST, CandidatePanel, Question
+from proofer.screens.review.candidates import CandidatePanel, Question
 from proofer.screens.review.editing import Editing
 from proofer.screens.review.exporting import Exporting
 from proofer.screens.review.listing import Listing
@@ -29,6 +29,7 @@ from proofer.screens.widgets.scans import ScanPanels
 from proofer.screens.widgets.sheet import Bar
 from proofer.wording import counted
 
+NARROWEST = 30  # columns, of the panel
 ANSWERS = {command.name for command in (*commands.DECIDING, *commands.MENDING)}
 PICKS = {"accept", "pick", "accept_everywhere"}
 
@@ -41,7 +42,6 @@ class ReviewScreen(BaseScreen):
     ReviewScreen > #status, ReviewScreen > #message { background: $surface; }
     ReviewScreen > Horizontal.-stacked {
         layout: vertical;
-        BookView { width: 1fr; }
         CandidatePanel { height: 10; max-height: 45%; margin-top: 1; }
     }
     """
@@ -152,11 +152,11 @@ class ReviewScreen(BaseScreen):
 
     def show(self, scroll: bool = True) -> None:
         session = self.session
+        self._arrange()
         self.book.follow_pages()
         self.book.show() if scroll else self.book.repaint()
         self._draw_frame()
         self.scans.show(session.place if session.item else None, session.following)
-        self.text_and_panel.set_class(self._stacks(), "-stacked")
         if self._counted != (state := (self.project.revision, self.size.width)):
             self._counted = state
             self.status.show(*notices.status(self.project, self.size.width))
@@ -166,16 +166,20 @@ class ReviewScreen(BaseScreen):
         elif session.held:
             self.app.call_later(self._release)
 
-    def _stacks(self) -> bool:
+    def _arrange(self) -> None:
         """The panel goes below the text for lack of room, or to keep the printed lines whole."""
-        width, height = self.size
+        width, height = self.app.size
         saves_lines = height > 35 and 0 <= width - self.book.print_width < NARROWEST
-        return width < 2 * NARROWEST or self.scans.is_beside or saves_lines
+        stacks = width < 2 * NARROWEST or self.scans.is_beside or saves_lines
+        self.text_and_panel.set_class(stacks, "-stacked")
+        self.book.styles.width = "1fr" if stacks else min(self.book.print_width, width - NARROWEST)
 
     def _draw_frame(self) -> None:
         session = self.session
         self.set_heading(*notices.heading(session))
-        if session.item:
+        if gap := session.gap:
+            self.panel.show(notices.missing_line(gap.text, self.key_for))
+        elif session.item:
             self.panel.show(Question(session.item, passes_line(session), session.seeking))
         elif session.waiting:
             self.panel.show(notices.waiting(session, int(monotonic() - self._opened)))

@@ -8,6 +8,7 @@ from typing import Literal
 
 from proofer.errors import ProoferError
 from proofer.project import Item, Project, Span, State, concordance
+from proofer.readers import DroppedLine
 
 Order = Literal["useful", "reading"]
 DECIDED = (State.CORRECTED, State.KEPT, State.ILLEGIBLE)
@@ -202,9 +203,19 @@ class ReviewSession:
         line = self.project.line(self.place.document, self.place.start)
         return line if line.end - line.start <= LONGEST_LINE else self.row_of(self.place)
 
+    @property
+    def gap(self) -> DroppedLine | None:
+        """The missing line that the cursor is on."""
+        document, start, end = self.place
+        gaps = self.project.gaps(document) if self.item and start == end else ()
+        return next((gap for gap in gaps if gap.offset == start), None)
+
     def flags(self, span: Span) -> list[Span]:
-        marks = self.project.marks(*span)
-        return [Span(span.document, *mark[:2]) for mark in marks if mark.state in OPEN]
+        """The open questions in a span, and the places where it lacks a line."""
+        document, start, end = span
+        places = {mark[:2] for mark in self.project.marks(*span) if mark.state in OPEN}
+        places |= {(at, at) for at, *_ in self.project.gaps(document) if start <= at <= end}
+        return [Span(document, *place) for place in sorted(places)]
 
     def doubts(self, span: Span) -> list[Span]:
         """The flags, and the doubts that were too faint for one."""
@@ -213,9 +224,7 @@ class ReviewSession:
     def next_doubt(self) -> bool:
         """To the next doubt or missing line, as the book is read."""
         for page in self.pages[self.page_number :]:
-            gaps = (gap.offset for gap in self.project.gaps(page.document))
-            stops = [Span(page.document, at, at) for at in gaps if page.start <= at <= page.end]
-            if later := [each for each in (*stops, *self.doubts(page)) if each > self.place]:
+            if later := [each for each in self.doubts(page) if each > self.place]:
                 self.go_to(min(later))
                 return True
         return False

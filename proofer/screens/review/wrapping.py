@@ -166,6 +166,7 @@ def _runs(text: str, start: int, end: int, marks: Sequence[Marked]) -> Iterator[
             visible = current if current.strip(" ") else "␣" * len(current)
             # A sign with nothing after it would seem to belong to the next word.
             shown = SIGNS.get(state, "") + visible if visible else "∅"
-            yield Run(first, last, "[…]" if first == last and not current else shown, state)
+            asks_for_more = first == last and not current and state is State.FLAGGED
+            yield Run(first, last, "[…]" if asks_for_more else shown, state)
         done = max(done, last)
     yield Run(done, max(done, end), text[done:end], State.PLAIN)
