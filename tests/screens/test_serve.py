@@ -17,6 +17,7 @@ from proofer.cli import main
 PATIENCE = 300_000  # milliseconds; a first run compiles the dictionary and the engine
 ROWS = """[...Array(terminal.rows).keys()].map(
     (row) => terminal.buffer.active.getLine(row).translateToString(false, 0, terminal.cols))"""
+MARK_DOWN = "() => state?.words[0][1] / state?.size[1]"  # the marked word's place on the page
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
@@ -88,13 +89,17 @@ def test_a_whole_sitting_in_chromium(browser, tmp_path):
         tab.click("done")
         tab.until("✓Pasted")
 
-        word = tab.page.locator("#scan .words rect").first
-        before = word.get_attribute("x")
-        tab.press("ArrowLeft")
-        tab.until("Corrected, by")
-        tab.page.wait_for_function(
-            "(x) => document.querySelector('.words rect').getAttribute('x') != x", arg=before
-        )
+        tab.press("u")
+        tab.press("Control+r")  # the browser's key, which a browser without a window ignores
+        tab.press("U")
+        tab.until("Redone")
+
+        tab.press("End")
+        tab.until("Not flagged")
+        tab.page.wait_for_function(f"{MARK_DOWN} > 0.5")
+        tab.page.click("#scan .page", position={"x": 1, "y": 1})
+        tab.until("Corrected, by")  # the word nearest to the page's corner is the first
+        tab.page.wait_for_function(f"{MARK_DOWN} < 0.5")
         assert tab.page.request.get(address + tab.page.get_attribute("image", "href")).ok
 
         other = Tab(browser, address)
