@@ -18,7 +18,17 @@ CORE_SETS = (
     *("en-mibio", "en-bln600", "de-cis", "de-nzz", "bg-icdar19", "bg-mixed", "ru-mixed"),
     *("fi-natlib", "myv-rendered"),
 )
-SETS = (*CORE_SETS, "de-dta19-l0", "de-dta19-l1", "de-dta19-l2", "ru-civil18")
+SETS = (
+    *CORE_SETS,
+    "de-dta19-l0",
+    "de-dta19-l1",
+    "de-dta19-l2",
+    "ru-civil18",
+    "en-monograph",
+    "fr-icdar17",
+    "fr-monograph",
+    "pl-poleval",
+)
 NEWSPAPERS = ("en-bln600", "de-nzz", "fi-natlib")
 
 # The engine was developed on the first three quarters of each set, and is measured on the last.
@@ -30,17 +40,22 @@ def language_of(name: str) -> str:
 
 
 @cache
-def _quarters(name: str) -> list[list[Pair]]:
-    pairs = formats.read_pairs([FOLDER / "dev" / name])
+def _quarters(folder: Path) -> list[list[Pair]]:
+    pairs = formats.read_pairs([folder])
     if len(pairs) > 10:
         return [pairs[quarter::4] for quarter in range(4)]
     books = [folds_of([pair], 4) for pair in pairs]
     return [[page for book in books for page in book[quarter]] for quarter in range(4)]
 
 
-def pairs_of(name: str, quarters: Sequence[int] = range(4), second: bool = False) -> list[Pair]:
+def pairs_of(
+    name: str,
+    quarters: Sequence[int] = range(4),
+    second: bool = False,
+    folder: Path = FOLDER / "dev",
+) -> list[Pair]:
     """A set of many files is dealt out file by file; a book is cut into consecutive quarters."""
-    pairs = [pair for quarter in quarters for pair in _quarters(name)[quarter]]
+    pairs = [pair for quarter in quarters for pair in _quarters(folder / name)[quarter]]
     return pairs if second else [pair._replace(second=None) for pair in pairs]
 
 
@@ -72,6 +87,14 @@ def score(pairs: Sequence[Pair], outputs: Sequence[str]) -> Counter[str]:
 
 def cut(counts: Counter[str]) -> float:
     return 100 * (1 - counts["word_errors_after"] / max(1, counts["word_errors_before"]))
+
+
+def marks_cut(counts: Counter[str]) -> float:
+    return 100 * (1 - counts["mark_errors_after"] / max(1, counts["mark_errors_before"]))
+
+
+def precision(counts: Counter[str]) -> float:
+    return 100 * (1 - counts["miswritten"] / max(1, counts["written"]))
 
 
 def harm(counts: Counter[str]) -> float:

@@ -1,12 +1,46 @@
-"""Made-up OCR errors, for the situations that the corpus lacks: few errors, or a second engine."""
+"""Made-up OCR errors, for the situations that the corpus lacks."""
 
 import random
 import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Sequence
+
+from rapidfuzz import process
+from rapidfuzz.fuzz import ratio
 
 from proofer.engine.priors import Rates
 
 _WORD = re.compile(r"[^\W\d_]+(?:-\n| )?")
+_SPACED_WORD = re.compile(r"(?<= )[^\W\d_]+ ")
+
+# One engine's habits on one typeface: what is printed, and what is read instead.
+HABITS = [
+    (r"\bI\b", "l"),
+    (r"\bI\b", "|"),
+    (r"\bI\b", "1"),
+    (r"\bI(?=[A-Z])", "l"),
+    (r"\bI(?=[a-z])", "l"),
+    (r"s(?=[a-zé])", "f"),
+    (r"(?<=[a-z])-\n", "s\n"),
+    (r"(?<=[a-z])-\n", "z\n"),
+    (r"(?<=[a-z])-\n", "- "),
+    (r"(?<=[a-z])-\n", " "),
+    (r"(?<=[a-z])-\n", "-"),
+    (r"(?<=[^\W\d]) (?=[^\W\d])", ""),
+    ("“", "‘‘"),
+    ("”", "’’"),
+    ('"', "''"),
+    ("„", ",,"),
+    ("§", "$"),
+]
+_MARK_FAULTS = [  # where, how often against the errors in words, and what is read
+    (r"(?<=\w)(?= \w)", 0.03, [".", ".", ",", "'", "’", ":", " .", " '", " -"]),
+    (r"(?<= )(?=\w)", 0.03, [".", "'", "‘", ",", "-", '"']),
+    (r"(?<=\w),(?=\s)", 0.4, [".", " ,", ",.", ",,", ".,", ";", ""]),
+    (r"(?<=\w)\.(?=\s)", 0.4, [",", ",", "..", ".,", " .", ""]),
+    (r"(?<=\w);(?=\s)", 0.4, [";;", ":", " ;;"]),
+    (r"(?<=\w)\?(?=\s)", 0.4, [" '"]),
+]
 
 
 class Noise:
@@ -23,9 +57,63 @@ class Noise:
                 self.twins.setdefault(printed, []).append(read)
 
     def added_to(self, text: str, share: float) -> str:
-        """`text` with about this share of its words misread."""
-        return _WORD.sub(
-            lambda word: self._misread(word[0]) if self.random.random() < share else word[0], text
+        """`text` with about this share of its words misread, and a few of its marks."""
+        return self.with_wrong_marks(self._some(_WORD, self._misread, text, share), share)
+
+    def with_wrong_marks(self, text: str, share: float) -> str:
+        for pattern, rate, readings in _MARK_FAULTS:
+            text = self._some(
+                pattern, lambda _, r=readings: self.random.choice(r), text, rate * share
+            )
+        return text
+
+    def with_habit(self, text: str, habit: tuple[str, str], share: float) -> str:
+        return self._some(habit[0], lambda _: habit[1], text, share * (1 if habit[1] else 0.02))
+
+    def with_accidents(self, text: str) -> str:
+        """Drop capitals that come apart or are lost, and stretches that lose their spaces."""
+
+        def drop_capital(word: str) -> str:
+            return self.random.choice([f"{word[0]} ", f"{word[0]}\n", "", word[0]]) + word[1:]
+
+        text = self._some(r"(?<=\W\n)[A-Z]{3,}(?= [a-z])", drop_capital, text, 0.7)
+        run = rf"\b[^\W\d]+(?: [^\W\d]+){{2,{self.random.randint(2, 6)}}}\b"
+        return self._some(run, lambda words: words.replace(" ", ""), text, 0.01)
+
+    def reworded(self, text: str, read: str, share: float) -> str:
+        """As a language model may: it guesses wrongly at what was misread, and alters the rest."""
+        words, legible = sorted({*_SPACED_WORD.findall(text)}), {*_SPACED_WORD.findall(read)}
+
+        def other(word: str) -> str:
+            if self.random.random() > share * (0.2 if word in legible else 4):
+                return word
+            near = [each for each, *_ in process.extract(word, words, scorer=ratio, limit=3)]
+            return self.random.choice(
+                [*near, *near, self.random.choice(words), word[:-2] + " ", ""]
+            )
+
+        return self._some(_SPACED_WORD, other, text, 1)
+
+    def typeset(self, text: str) -> str:
+        """Paragraphs broken into lines with hyphens, some of them opening in capitals."""
+        paragraphs = []
+        if self.random.random() < 0.4:
+            text = text.translate(str.maketrans('“”«»"', self.random.choice(["‘’‘’'", "'''''"])))
+        for paragraph in text.splitlines():
+            if self.random.random() < 0.25:
+                paragraph = re.sub(r"^[A-Z][a-z]{2,}\b", lambda word: word[0].upper(), paragraph)
+            elif self.random.random() < 0.2 and len(paragraph) < 50:
+                paragraph = paragraph.upper()
+            lines = textwrap.fill(paragraph, 64, break_on_hyphens=False)
+            breakable = r"\n[^\W\d]{1,4}[aeiouаеиоу](?=[^\W\daeiouаеиоу][aeiouаеиоу][^\W\d])"
+            paragraphs.append(self._some(breakable, lambda head: f" {head[1:]}-\n", lines, 0.9))
+        return self.random.choice(["\n", "\n\n"]).join(paragraphs)
+
+    def _some(
+        self, pattern: str | re.Pattern[str], change: Callable[[str], str], text: str, share: float
+    ) -> str:
+        return re.sub(
+            pattern, lambda m: change(m[0]) if self.random.random() < share else m[0], text
         )
 
     def _misread(self, word: str) -> str:

@@ -18,7 +18,7 @@ def command(
     """Print ranked corrections for each WORD, with their probability and reason."""
     with options.progress_bar() as progress:
         engine = options.engine_for(" ".join(words), language, model, progress)
-        suggestions = {word: engine.suggest(word) for word in words}
+        suggestions = dict(zip(words, engine.suggest_all(words), strict=True))
     if as_json:
         report = {word: [c._asdict() for c in found] for word, found in suggestions.items()}
         output.print_json(report)

@@ -2,13 +2,14 @@
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from proofer.document import Edit
+from proofer.engine import config
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.arrays import Array, expand, group_max, group_sum, offsets_of
 from proofer.engine.channel.confusions import confusions_between
@@ -17,9 +18,8 @@ from proofer.engine.reasons import reason_for
 from proofer.engine.strings import numbered
 from proofer.engine.text.typesetting import plain
 
-DEFAULT_PRECISION = 0.95
-DEFAULT_THRESHOLD = 0.2
-HARM_WEIGHT = 4
+DEFAULT_PRECISION = config.DEFAULT_PRECISION
+DEFAULT_THRESHOLD = 0.65  # about what that comes to, for where there is no book to work it out on
 _TUNING_SCALE = 8.0  # log odds for the whole range of a score, at weight 1
 TYPICAL_SCORES = np.array([0.8, 0.55, 0.7, 0.5, 0.5])  # which no weight moves
 
@@ -29,7 +29,7 @@ def merit(probability: Array, keep: Array) -> Array:
 
     A bare probability would treat damage to a right word like a miss on a word already wrong.
     """
-    merits: Array = np.maximum(probability - HARM_WEIGHT * keep, 0)
+    merits: Array = np.maximum(probability - config.HARM_WEIGHT * keep, 0)
     return merits
 
 
@@ -76,29 +76,21 @@ class Analysis:
 
     threshold: float = DEFAULT_THRESHOLD
     word_count: int = 0
+    unflagged_errors: float = 0  # expected in the rest of the text
+    words: Array | None = None  # by row: the words in it, none for punctuation; or else one each
+    read_by: Array | None = None  # by candidate: a bit for each of the `readers` that has it
+    readers: list[str] = field(default_factory=list)
 
     flag_threshold = 0.1
 
     @classmethod
     def empty(cls) -> "Analysis":
-        none, no, zero = np.empty(0, np.int64), np.empty(0, np.bool_), np.empty(0, np.float32)
-        scores = np.empty((0, len(SCORES)), np.float16)
-        return cls(
-            none,
-            none,
-            none,
-            none,
-            no,
-            no,
-            [],
-            np.zeros(1, np.int64),
-            [],
-            none,
-            scores,
-            zero,
-            zero,
-            none,
-        )
+        integers = ("document", "start", "end", "group", "origin", "best")
+        columns: dict[str, Any] = dict.fromkeys(integers, np.empty(0, np.int64))
+        columns |= dict.fromkeys(("real_word", "guarded"), np.empty(0, np.bool_))
+        columns |= dict.fromkeys(("chance", "keep"), np.empty(0, np.float32))
+        scores, first = np.empty((0, len(SCORES)), np.float16), np.zeros(1, np.int64)
+        return cls(texts=[], replacements=[], scores=scores, first_candidate=first, **columns)
 
     def __len__(self) -> int:
         return len(self.start)
@@ -125,14 +117,48 @@ class Analysis:
     @cached_property
     def precision(self) -> float:
         """The share of the automatic edits that is expected to be exactly the printed text."""
-        return float(self.probability[self.automatic].mean()) if self.automatic.any() else 1.0
+        return float(self._exactness[self.automatic].mean()) if self.automatic.any() else 1.0
+
+    @property
+    def _exactness(self) -> Array:
+        exactness: Array = np.minimum(self.probability / (1 - config.TRUTH_SLIPS), 1)
+        return exactness
 
     def threshold_for(self, precision: float) -> float:
-        """The lowest threshold whose edits are expected to reach `precision` in this book."""
-        rows = np.flatnonzero((self.merit > 0) & ~self.guarded)
+        """The lowest threshold whose edits are expected to reach `precision` in this book.
+
+        Say that five edits are 99, 99, 97, 86 and 70% likely. The first four average 95%, and the
+        fifth would bring that down to 90%, so it is asked about.
+        """
+        floor = max(1 - config.LEEWAY * (1 - precision), 0.05)
+        rows = np.flatnonzero((self.merit >= floor) & ~self.guarded)
         rows = rows[np.argsort(-self.merit[rows], kind="stable")]
-        reached = np.cumsum(self.probability[rows] - precision) >= 0
-        return float(self.merit[rows[reached][-1]]) if reached.any() else precision
+        merits = self.merit[rows]
+        reached = np.cumsum(self._exactness[rows] - precision) >= 0
+        # Sure repairs of punctuation must not pay for doubtful words.
+        of_words = np.broadcast_to(self._sizes, len(self))[rows] > 0
+        reached &= np.cumsum((self._exactness[rows] - precision) * of_words) >= 0
+        reached &= np.diff(merits, append=0) < 0  # equal merits go together
+        return min(float(merits[reached][-1]), precision) if reached.any() else precision
+
+    @cached_property
+    def errors_before(self) -> float:
+        """How many words are expected to be wrong as the text stands."""
+        return float(np.sum(self.doubt * self._sizes)) + self.unflagged_errors
+
+    @cached_property
+    def errors_left(self) -> float:
+        """The same after the automatic edits."""
+        mended = (self.probability - self.keep) * self.automatic * self._sizes
+        return self.errors_before - float(mended.sum())
+
+    @property
+    def _sizes(self) -> Array | int:
+        return 1 if self.words is None else self.words
+
+    def readers_of(self, candidate: int) -> list[str]:
+        bits = 0 if self.read_by is None else int(self.read_by[candidate])
+        return [name for bit, name in enumerate(self.readers) if bits >> bit & 1]
 
     def replacement(self, row: int) -> str:
         """The likeliest candidate's text, or the row's own if it has none."""
@@ -160,6 +186,7 @@ class Analysis:
                     self.replacements[candidate],
                     int(self.origin[candidate]),
                     scores,
+                    self.readers_of(candidate),
                 ),
                 self.confusions(row, candidate),
                 scores,

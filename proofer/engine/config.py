@@ -43,11 +43,14 @@ UNLISTED_MARGIN: Final = 5.5  # any string has neighbours, so these get less roo
 DOUBT_ALLOWANCE: Final = 2.5  # more for a word in no list, whose letters may still look natural
 COSTLIEST_RECASING: Final = 8.5  # past this, the book does not confuse the letter's two cases
 LONGEST_SPECK: Final = 4  # characters
+FURTHER_JOIN_COST: Final = 1.5  # lost spaces come in runs, so all but the first are cheap
+SPLIT_MARGIN: Final = 8.0  # context favours real words far more than it does one long unknown one
 
 # A word's probability.
 LOCAL_SHARE: Final = 0.5  # of the words, those best predicted by a long book itself
 OWN_WORD_WEIGHT: Final = 2  # in the character model, against a dictionary's word
 CHARACTER_SAMPLE: Final = 30_000  # of a language's commonest words; more only cost time
+PERIOD_SHARES: Final = (0.1, 0.3, 0.5, 0.7, 0.85)  # of older print's frequencies; the best is taken
 WEIGHING_ROUNDS: Final = 3
 FINAL_MARK_COST: Final = 3.0  # of a last letter that was printed as punctuation
 RECASING_COST: Final = 4.0  # where a capital inside the word shows that cases are confused
@@ -59,17 +62,38 @@ LOST_HYPHEN_COST: Final = 4.0
 SPLIT_COST: Final = 6.0
 FURTHER_SPLIT_COST: Final = 2.0  # spaced letters come in runs
 SECONDED_COST: Final = 3.0  # at most, to misread what another reader reads
-MARK_PROBABILITY: Final = 0.05
+MISREAD_HYPHEN_COST: Final = 3.0  # at most, for a line's last letter that was its hyphen
+MARK_CHANCES: Final = {  # in running text, as shares of its words and marks
+    ",": 0.065, ".": 0.045, ";": 0.007, ":": 0.003, "!": 0.004, "?": 0.004, "-": 0.002
+}  # fmt: skip
 MARK_COST: Final = 2.5  # of an ordinary mark beside a word, which a cure may explain
 ODD_MARK_COST: Final = 6.0
 
 # Findings.
 SCORING_MARGIN: Final = 7.0  # an edge this far behind the text is not worth the ranker's time
+SHOWN_DOUBT: Final = 0.01  # slighter ones would only fill the memory
 SHOWN_DELETION: Final = 0.1  # Enter takes the first candidate, so never an unlikely deletion
 SHOWN_JOIN: Final = 0.2  # from this chance on, several tokens are one finding
+
+UNSEEN_CHANCE: Final = 0.6  # that text not found on its page should go: asked, but never applied
+GAP_MARGIN: Final = 1.5  # a common mark is doubted if a rival comes this near in context
+RARE_GAP: Final = 0.004  # punctuation with a smaller share of the gaps is always doubted
+SHOWN_GAP_DOUBT: Final = 0.04  # there are too many commas to list each slight doubt
+
+# Automatic edits.
+DEFAULT_PRECISION: Final = 0.95
+HARM_WEIGHT: Final = 4  # damage to a right word is worse than a miss on a wrong one
+TRUTH_SLIPS: Final = 0.025  # of the right edits, those that the ranker's ground truth calls wrong
+LEEWAY: Final = 9  # no one edit is more than this many times as risky as the mean that is asked for
+DEBRIS_WORDS: Final = 2  # a mark is taken for dirt once it clings to this many other words
+
+# The errors that raise no flag, as fitted by `benchmarks/errors_left.py`.
+UNFLAGGED_A_DOUBT: Final = 0.2
+UNFLAGGED_A_WORD: Final = 0.002
 
 # How far a person's answers may move the log odds at once, as the variance of a normal prior.
 CONFUSION_VARIANCE: Final = 0.8
 REAL_WORD_VARIANCE: Final = 2.0  # each occurrence of a real word is a question of its own
+READER_VARIANCE: Final = 0.3
 NON_WORD_VARIANCE: Final = 12.0
 THRESHOLD_VARIANCE: Final = 0.3

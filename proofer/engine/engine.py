@@ -14,11 +14,11 @@ from threadpoolctl import threadpool_limits
 from proofer.collector import collector_paused
 from proofer.document import Document
 from proofer.engine import neural
-from proofer.engine.analysis import DEFAULT_THRESHOLD, Analysis
+from proofer.engine.analysis import DEFAULT_PRECISION, Analysis
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import completions
 from proofer.engine.decoding.self_calibration import calibrate, uncalibrated
-from proofer.engine.findings import Candidate, Lesson, Reading
+from proofer.engine.findings import Candidate, Lesson, Reading, with_second
 from proofer.engine.index.book import BookIndex
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import Source
@@ -28,9 +28,10 @@ from proofer.engine.learning.adaptation import adapt
 from proofer.engine.learning.teaching import Teacher
 from proofer.engine.learning.truth import Truth, examples_of
 from proofer.engine.model import Model
-from proofer.engine.pipeline import gather_evidence, rank
+from proofer.engine.pipeline import gather_evidence, rank, rank_apart
 from proofer.engine.priors import Priors
 from proofer.engine.ranking.scores import Scorer
+from proofer.engine.text.cases import Case
 from proofer.progress import Progress, unwatched
 
 
@@ -61,14 +62,15 @@ class Engine:
 
         `second` is another OCR engine's text for each document, and `readings` are any others.
         """
-        second = second if any(second) else [each[0].text if each else None for each in readings]
-        texts = [document.text for document in documents]
         # One thread is as fast for matrices this small, and sums in the same order everywhere.
         with threadpool_limits(1, "blas"):
             self.progress("Reading the text", 0)
-            book = BookIndex.of(self.knowledge, documents, second, list(words))
+            book = BookIndex.of(
+                self.knowledge, documents, with_second(second, readings), list(words)
+            )
             if not len(book.tokens):
                 return Analysis.empty()
+            texts = book.hidden.texts
             truth = Truth.of_lessons(book.tokens, texts, lessons) if lessons else None
             answers = truth.answers(~book.words.plausible) if truth else {}
             self.progress("Estimating its confusions", 0.1)
@@ -76,32 +78,39 @@ class Engine:
             self.progress("Finding candidates", 0.3)
             evidence = gather_evidence(book, calibration, answers)
             self.progress("Ranking them", 0.8)
-            ranker, threshold = self.knowledge.ranker, self.model.threshold
-            if truth:
-                ranker, learned = adapt(ranker, examples_of(evidence, truth, evidence.scored))
-                threshold += learned - DEFAULT_THRESHOLD
-            analysis = rank(evidence, ranker)
-        analysis = analysis.tuned(min(threshold, 1), self.model.weights)
+            ranker = self.knowledge.ranker
+            analysis = rank(
+                evidence, adapt(ranker, examples_of(evidence, truth)) if truth else ranker
+            )
         if self.language == UNKNOWN_LANGUAGE:
             analysis = replace(analysis, guarded=np.ones(len(analysis), np.bool_))
         if self.neural:
             analysis = neural.rescore(analysis, texts, self.language, self.progress)
+        analysis = analysis.tuned(self.model.threshold, self.model.weights, DEFAULT_PRECISION)
         self.progress("Ranking them", 1)
         return Teacher(analysis, by_confusion=False).teach(lessons) if lessons else analysis
 
     def suggest(self, word: str) -> list[Candidate]:
         """Ranked corrections for a word out of context, however right it looks."""
-        book = BookIndex.of(self.knowledge, [Document(Path(), word)])
-        if not len(book.tokens):
-            return []
-        book.tokens.opens_sentence[0] = word[:1].isupper()
-        evidence = gather_evidence(book, uncalibrated(book), {})
-        analysis = rank(evidence, self.knowledge.ranker, slightest=0)
-        finding = analysis.finding(int(analysis.doubt.argmax()))
-        return [
-            candidate._replace(text=word[: finding.start] + candidate.text + word[finding.end :])
-            for candidate in finding.candidates
-        ]
+        return self.suggest_all([word])[0]
+
+    def suggest_all(self, words: Sequence[str]) -> list[list[Candidate]]:
+        """The same for many words, which is far quicker than one by one."""
+        # The ellipses keep a word that ends in a hyphen from running on into the next.
+        documents = [Document(Path(), text) for word in words for text in (word, "…")]
+        book = replace(BookIndex.of(self.knowledge, documents), apart=True)
+        suggestions: list[list[Candidate]] = [[] for _ in words]
+        if not words:
+            return suggestions
+        book.tokens.opens_sentence[:] = book.words.case[book.tokens.word] != Case.SMALL
+        analysis = rank_apart(gather_evidence(book, uncalibrated(book), {}))
+        for row in np.argsort(analysis.doubt, kind="stable").tolist():
+            if analysis.document[row] % 2 == 0:
+                document, start, end, _, candidates, *_ = analysis.finding(row)
+                before, after = words[document // 2][:start], words[document // 2][end:]
+                whole = [each._replace(text=before + each.text + after) for each in candidates]
+                suggestions[document // 2] = whole
+        return suggestions
 
     def scores(
         self,
@@ -135,8 +144,9 @@ class Engine:
         digest = hashlib.sha256(self.model.to_bytes() + bytes([self.neural]))
         for path in sorted(Path(__file__).parent.rglob("*.py")):
             digest.update(path.read_bytes())
-        for array in self.knowledge.ranker.parameters.values():
-            digest.update(array.tobytes())
+        for ranker in self.knowledge.ranker, self.knowledge.priors.gap_ranker:
+            digest.update(b"".join(array.tobytes() for array in ranker.parameters.values()))
+        digest.update(self.knowledge.models.printed[:64].tobytes())
         digest.update(repr(self.knowledge.priors.confusions).encode())
         for language in self.knowledge.dictionaries:
             digest.update(language.fingerprint.encode())

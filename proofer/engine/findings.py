@@ -1,7 +1,8 @@
 """What the engine says about a text, and what a person tells it in return."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 SCORES = ("similarity", "frequency", "confusion", "context", "second")
@@ -31,6 +32,10 @@ class Origin(IntEnum):
     READER = 128
     MEMORY = 256
     ANSWER = 512
+    ALTERNATIVE = 1024
+    SPLIT = 2048
+    HYPHEN = 4096
+    UNSEEN = 8192
 
 
 class Candidate(NamedTuple):
@@ -75,6 +80,16 @@ class Reading(NamedTuple):
     text: str
     confidence: bytes = b""  # from 0 to 255 for each character of `text`, if the reader says
     unseen: tuple[tuple[int, int], ...] = ()  # spans of the document that are not on its page
+
+
+def with_second(
+    second: Sequence[str | None], readings: Sequence[Sequence[Reading]] = ()
+) -> list[list[Reading]]:
+    """The readings of each document, with a second OCR engine's text as the first of them."""
+    return [
+        ([Reading("the second engine", "ocr", text)] if text else []) + list(others or ())
+        for text, others in zip_longest(second, readings)
+    ]
 
 
 class Pair(NamedTuple):

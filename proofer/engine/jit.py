@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -31,13 +32,17 @@ count_bits = cast(Callable[[int], int], intrinsic(_count_bits))
 
 
 class _KernelCache(FunctionCache):
-    """Numba's cache on disk, with two changes. `tests/engine/test_jit.py` holds both."""
+    """Numba's cache on disk, with three changes, which `tests/engine/test_jit.py` holds."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Numba would first make its whole compiler ready, SciPy included, in half a second.
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk only costs compiling again
+            FunctionCache.save_overload(self, sig, data)
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # Numba watches only the kernel's own file, but its parts may lie in the files beside it.
@@ -58,7 +63,8 @@ def _compiled(function: Function, **options: Any) -> Function:
 def jit(function: Function, **options: Any) -> Function:
     """Compile on first use, cache on disk, and release the GIL so that the screen stays live."""
     kernel = _compiled(function, nogil=True, **options)
-    cast(Any, kernel)._cache = _KernelCache(function)
+    with suppress(RuntimeError):  # Numba finds no folder that it may write to
+        cast(Any, kernel)._cache = _KernelCache(function)
     return kernel
 
 

@@ -19,6 +19,8 @@ from proofer.engine.languages.description import NO_DICTIONARY, UNKNOWN_LANGUAGE
 from proofer.engine.languages.scripts import SCRIPTS
 from proofer.engine.lm.corpus import Corpus
 from proofer.engine.lm.ngrams import published_pairs, table_of
+from proofer.engine.lm.print_model import build_table, print_model_of
+from proofer.engine.lm.trigrams import Models
 from proofer.engine.model import Model
 from proofer.engine.priors import Priors, Rates
 from proofer.engine.ranker import Ranker
@@ -72,6 +74,7 @@ class Knowledge:
             np.array([variant.usual_cost for variant in self.variants]),
             np.array([0.0] * max(1, len(self.languages)) + [4] * len(self.guests)),
             trust=np.empty(0),
+            period_share=0,
             noise=1,
             novelty=0.03 if self.languages else 0.4,
         )
@@ -122,12 +125,12 @@ class Knowledge:
         return self.model.corpus + Corpus.of(texts) if texts else self.model.corpus
 
     @cached_property
-    def ngrams(self) -> Array:
-        return table_of(self.corpus.ngrams)
-
-    @cached_property
-    def published_pairs(self) -> Array:
-        return table_of(published_pairs(self.dictionaries))
+    def models(self) -> Models:
+        return Models(
+            table_of(published_pairs(self.dictionaries)),
+            print_model_of(self.languages[0]) if self.languages else build_table([]),
+            table_of(self.corpus.ngrams),
+        )
 
     @cached_property
     def rates(self) -> Rates:

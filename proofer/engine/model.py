@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from proofer.engine.analysis import DEFAULT_THRESHOLD
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.channel.confusions import Tally
 from proofer.engine.findings import Confusion
@@ -31,7 +30,7 @@ class Model:
     gaps: Counter[tuple[str, str]] = field(default_factory=Counter)  # the same, between words
     corpus: Corpus = field(default_factory=Corpus)
     ranker: Ranker | None = None  # in place of the shipped one
-    threshold: float = DEFAULT_THRESHOLD
+    threshold: float | None = None  # in place of the one that reaches the precision
     weights: Mapping[str, float] = field(default_factory=dict)  # of SCORES, set by hand
 
     def to_bytes(self) -> bytes:
@@ -94,7 +93,7 @@ class Model:
             Counter(gaps),
             Corpus(words, inner_forms, Counted(keys, counts)),
             ranker if ranker.parameters else None,
-            float(parts["threshold"]),
+            None if parts["threshold"] is None else float(parts["threshold"]),
             {name: float(weight) for name, weight in parts["weights"].items()},
         )
 

@@ -33,15 +33,18 @@ def blend(*weighted: tuple[float, Rates]) -> dict[Confusion, float]:
 class Priors:
     confusions: Mapping[str, Rates]  # by language code
     ranker: Ranker
+    gap_ranker: Ranker
 
     @classmethod
     def load(cls, codes: Sequence[str], folder: Path | None = None) -> "Priors":
         """The shipped priors, unless an experiment names others here or in $PROOFER_PRIORS."""
         folder = folder or Path(os.environ.get("PROOFER_PRIORS") or data_folder())
         paths = {code: folder / code / "confusions.tsv" for code in (ANY_LANGUAGE, *codes)}
+        rankers = read_archive((folder / "ranker.npz").read_bytes())
         return cls(
             {code: _read_rates(path) for code, path in paths.items() if path.exists()},
-            Ranker.from_parts(read_archive((folder / "ranker.npz").read_bytes()), "words_"),
+            Ranker.from_parts(rankers, "words_"),
+            Ranker.from_parts(rankers, "gaps_"),
         )
 
     def save(self, folder: Path) -> None:
@@ -51,7 +54,9 @@ class Priors:
             csv.writer(table, "excel-tab", lineterminator="\n").writerows(rows)
             write_atomically(folder / code / "confusions.tsv", table.getvalue().encode())
         with atomic_writer(folder / "ranker.npz") as file:
-            write_archive(file, self.ranker.parts("words_"), compress=True)
+            write_archive(
+                file, self.ranker.parts("words_") | self.gap_ranker.parts("gaps_"), compress=True
+            )
 
     def rates(self, codes: Sequence[str]) -> dict[Confusion, float]:
         own = [self.confusions[code] for code in codes if code in self.confusions]

@@ -1,5 +1,6 @@
 """The kernels' cache, which leans on parts of Numba that it does not document."""
 
+import os
 import subprocess
 import sys
 
@@ -28,3 +29,12 @@ def test_a_kernel_loads_without_the_compiler_and_follows_its_parts(tmp_path):
     assert run(1)[:2] == ["2", "0"]
     assert run(1) == ["2", "1", "False"]
     assert run(3)[:2] == ["6", "0"]
+
+
+def test_a_kernel_runs_where_no_cache_can_be_written(tmp_path):
+    (tmp_path / "kernel.py").write_text(KERNEL)
+    (tmp_path / "part.py").write_text(PART.format(1))
+    (blocked := tmp_path / "__pycache__").touch()  # a file, so that not even root can write into it
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
+    command = [sys.executable, "-B", tmp_path / "kernel.py"]
+    assert subprocess.check_output(command, text=True, env=os.environ | nowhere).startswith("2 0")

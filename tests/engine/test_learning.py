@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -131,3 +132,19 @@ def test_suggest_prints_ranked_candidates():
     result = CliRunner().invoke(main, ["suggest", "--lang", "en", "souiid", "\x1b[2Jhouse"])
     assert result.output.splitlines()[1].split()[0] == "sound"
     assert "\x1b" not in result.output
+
+
+def test_words_are_suggested_for_alike_alone_and_together(engine):
+    words = ["souiid", "Tlie", "remem-", "ber", "", "depa rtmen t", "souiid"]
+    together = engine().suggest_all(words)
+    assert [found[0].text for found in together[:2]] == ["sound", "The"]
+    for word, found in zip(words, together, strict=True):
+        assert [each.text for each in found[:2]] == [
+            each.text for each in engine().suggest(word)[:2]
+        ]
+
+
+def test_other_shipped_confusions_change_the_fingerprint(engine):
+    priors = engine().knowledge.priors
+    other = replace(priors, confusions={**priors.confusions, "en": {}})
+    assert Engine("en", priors=other).fingerprint != engine().fingerprint

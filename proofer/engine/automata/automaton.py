@@ -1,4 +1,4 @@
-"""A word list as a minimal weighted automaton, in flat arrays that can be memory-mapped."""
+"""A word list as a minimal weighted automaton, in flat arrays."""
 
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush

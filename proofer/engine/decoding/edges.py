@@ -24,10 +24,10 @@ class Edges(Columns):
     tokens: Array
     kind: Array
     keeps: Array  # it is its token, as it stands
-    seconded: Array  # the second engine reads just this
-    offered: Array  # the OCR engine had it as an alternative
+    origin: Array  # the sources that proposed it for this very place
     case_cost: Array
     cost: Array  # by itself
+    credit: Array  # what its source's score has taken off that
     mark: Array  # the punctuation that follows it
 
     @cached_property
@@ -58,8 +58,14 @@ def edges_of(book: BookIndex, choices: Choices, placed: Placed, weights: Weights
     place, span = expand(bounds[lattice.type], np.diff(bounds)[lattice.type])
     keys, proposed = span * len(alone) + shared[place], placed.span * len(alone) + placed.choice
     keys = np.sort(np.append(keys, np.setdiff1d(np.unique(proposed), keys, True)), kind="stable")
-    seconded, offered = proposed[np.isfinite(placed.cost)], proposed[np.isinf(placed.cost)]
-    keys = keys[np.argsort(lattice.first[keys // len(alone)], kind="stable")]
+    where = np.searchsorted(keys, proposed)
+    origin, vouched = (
+        np.zeros(len(keys), np.int64),
+        group_min(where, placed.cost, len(keys), np.inf),
+    )
+    np.bitwise_or.at(origin, where, placed.origin)
+    order = np.argsort(lattice.first[keys // len(alone)], kind="stable")
+    keys, origin, vouched = keys[order], origin[order], vouched[order]
     span, choice = np.divmod(keys, len(alone))
 
     first, size, kind = (
@@ -83,10 +89,8 @@ def edges_of(book: BookIndex, choices: Choices, placed: Placed, weights: Weights
 
     cost += (kind == Kind.MERGE) * (config.SPLIT_COST + config.FURTHER_SPLIT_COST * (size - 2))
     cost += (kind == Kind.LINE_JOIN) * (0 if lattice.hyphenless else config.LOST_HYPHEN_COST)
-    is_seconded = np.isin(keys, seconded)
-    cost -= is_seconded * np.maximum(weights.misreading_cost[choice] - config.SECONDED_COST, 0)
-    mark = tokens.mark[first + size - 1]
-    mark = np.where(kind == Kind.MARK, ord(".") + ord(",") - mark, mark)
+    credit = np.maximum(weights.misreading_cost[choice] - vouched, 0)
+    cost -= credit
     edges = Edges(
         span,
         choice,
@@ -94,17 +98,16 @@ def edges_of(book: BookIndex, choices: Choices, placed: Placed, weights: Weights
         size,
         kind,
         (kind == Kind.TOKEN) & as_read[choice],
-        is_seconded,
-        np.isin(keys, offered),
+        origin,
         case_cost,
         cost,
-        mark,
+        credit,
+        tokens.mark[first + size - 1],
     )
     single = kind == Kind.TOKEN
     best = group_min(first[single], (cost + excuse[choice])[single], len(tokens), np.inf)
     close = cost < edges.sum_over_tokens(best) + config.EDGE_MARGIN
-    close &= ~_misplaced_marks(book, choices, edges)
-    return edges[close | edges.keeps | edges.seconded | edges.offered | (kind == Kind.MARK)]
+    return edges[edges.keeps | ((close | (origin > 0)) & ~_misplaced_marks(book, choices, edges))]
 
 
 def _misplaced_marks(book: BookIndex, choices: Choices, edges: Edges) -> Array:

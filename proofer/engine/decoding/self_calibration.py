@@ -25,6 +25,7 @@ from proofer.engine.channel.variants import FINAL_MARKS, Place, occurrences
 from proofer.engine.decoding.weighing import Weights, weigh
 from proofer.engine.findings import Confusion
 from proofer.engine.index.book import BookIndex
+from proofer.engine.index.lattice import Kind
 from proofer.engine.index.vocabulary import UNLISTED
 from proofer.engine.sources.choices import Choices, propose
 from proofer.engine.sources.request import Request
@@ -34,7 +35,9 @@ _NEGLIGIBLE = 0.02
 
 
 def uncalibrated(book: BookIndex) -> Calibration:
-    return replace(book.knowledge.calibration, trust=book.first_trust)
+    return replace(
+        book.knowledge.calibration, trust=book.first_trust, period_share=book.period_share
+    )
 
 
 def calibrate(book: BookIndex, answers: Mapping[int, str]) -> Calibration:
@@ -53,12 +56,22 @@ def calibrate(book: BookIndex, answers: Mapping[int, str]) -> Calibration:
 
 
 def _sample(book: BookIndex, answers: Mapping[int, str]) -> tuple[Array, Array]:
-    """Some doubtful words, frequent ones first; and for each word, how many it stands for."""
-    doubtful = ~book.words.plausible & (book.words.letters > 1)
-    lottery = (book.words.hash % 65536 + 0.5) / 65536 / book.tokens.counts
+    """Some doubtful types, frequent ones first; and for each type, how many it stands for.
+
+    A word with odd marks beside it is taken with them, since they may be its misread letters.
+    """
+    lattice, tokens = book.lattice, book.tokens
+    doubtful = np.zeros(len(lattice.reads), np.bool_)
+    doubtful[: len(book.form)] = ~book.words.plausible & (book.words.letters > 1)
+    wide = np.flatnonzero(lattice.kind[lattice.type] == Kind.WIDE)
+    wide = wide[tokens.oddness[lattice.first[wide]] > 0]
+    doubtful[lattice.type[wide]] = True
+    counts, words = lattice.counts, np.arange(len(lattice.reads))
+    words[lattice.type] = tokens.word[lattice.first]
+    lottery = (book.words.hash[words] % 65536 + 0.5) / 65536 / counts
     tickets = np.sort(lottery[doubtful])
     cutoff = tickets[config.CALIBRATION_WORDS] if len(tickets) > config.CALIBRATION_WORDS else 1
-    chance = np.minimum(cutoff * book.tokens.counts, 1)
+    chance = np.minimum(cutoff * counts, 1)
     stands_for = np.where(doubtful & (lottery < cutoff), 1 / chance, 0)
     answered = [word for word in answers if not stands_for[word] and cutoff == 1]
     stands_for[answered] = 1
@@ -86,7 +99,7 @@ class _Estimator:
         rates = book.knowledge.rates.items()
         self.expected = sum(rate * self.occurrences[rule.printed] for rule, rate in rates)
         self.settled = np.union1d(
-            book.form[book.words.plausible & (stands_for == 0)], book.taught_forms
+            book.form[book.words.plausible & (stands_for[: len(book.form)] == 0)], book.taught_forms
         )
         settled = pack(picked(book.vocabulary.keys.strings, book.forms.key[self.settled]))
         self.chances = [
@@ -119,6 +132,7 @@ class _Estimator:
             variant_costs,
             -np.log(by_dictionary / by_dictionary.max(initial=1)),
             trust,
+            book.period_share,
             noise,
             float(np.clip((tokens @ weights.unlisted + 3) / (len(book.tokens) + 100), 0.004, 0.6)),
         )

@@ -54,7 +54,7 @@ def weigh(
     words = len(book.form)
     is_token = book.lattice.kind[types] == Kind.TOKEN
     word = np.where(is_token, types, 0)
-    occurrences = np.where(is_token, book.lattice.counts[types], 0)
+    occurrences = np.where(is_token, book.occurrences[word], 0)
     key, present = book.forms.key[forms], forms > 0
 
     same_word = is_token & (key[:, 0] == book.words.key[word]) & ~present[:, 1]
@@ -71,10 +71,10 @@ def weigh(
     misreading_cost = misreading_costs(book, channel, choices)
 
     groups = offsets_of(np.minimum(types, words), words + 1)
-    unweighed = book.first_trust * book.tokens.counts
+    unweighed = book.first_trust * book.occurrences
     unweighed[word[is_token]] = 0
     elsewhere = group_sum(book.words.key, unweighed, len(vocabulary.keys))
-    size = max(1, len(book.tokens) + vocabulary.taught.total())
+    size = max(1, book.occurrences.sum() + vocabulary.taught.total())
 
     posterior = np.where(choices.as_read & is_token, book.first_trust[word], 0)
     trust = calibration.trust
@@ -133,11 +133,10 @@ def misreading_costs(book: BookIndex, channel: Channel, choices: Choices) -> Arr
         costs[rows] = np.minimum(costs[rows], crossed + config.CROSSING_COST)
 
     ends = printed.chars[np.maximum(printed.offsets[1:] - 1, 0)] if len(printed.chars) else 0
-    costs += (
-        config.FINAL_MARK_COST
-        * np.isin(ends, [*map(ord, FINAL_MARKS)])
-        * (book.lattice.kind[choices.type] != Kind.MARK)
-    )
+    costs += config.FINAL_MARK_COST * np.isin(ends, [*map(ord, FINAL_MARKS)]) + choices.middle_cost
+    spaces = printed.count_where(printed.chars == ord(" "))
+    lost_space = channel.costs.lost[channel.symbols.number[" "]]
+    costs -= np.maximum(spaces - 1, 0) * max(lost_space - config.FURTHER_JOIN_COST, 0)
     if len(irregular := np.flatnonzero(book.words.case == Case.IRREGULAR)):
         # A capital inside a word is its own evidence that the engine confuses the cases.
         recased = np.isin(choices.type, irregular) & (choices.origin & Origin.CASE > 0)
@@ -153,7 +152,7 @@ def misreading_costs(book: BookIndex, channel: Channel, choices: Choices) -> Arr
 def _title_shares(book: BookIndex, forms: Array, own_form: Array) -> Array:
     vocabulary = book.vocabulary
     inside = np.zeros(len(book.forms))
-    inside[book.form] = book.tokens.counts - book.opening
+    inside[book.form] = (book.tokens.counts - book.opening) * (not book.apart)
     seen = {}
     for case, taught in (
         (Case.SMALL, book.forms.taught_small),
@@ -165,5 +164,8 @@ def _title_shares(book: BookIndex, forms: Array, own_form: Array) -> Array:
         seen[case] = np.maximum(by_key[book.forms.key[forms]] - own, 0) + taught[forms]
     listed = book.forms.tags[forms] & (LOWER | CAPITAL)
     prior = np.select([listed == LOWER, listed == CAPITAL], [0.03, 0.93], 0.35)
+    prior = np.where(
+        np.isnan(period := book.forms.period_title[forms]), prior, 0.9 * period + 0.1 * prior
+    )
     shares: Array = (seen[Case.TITLE] + 2 * prior) / (seen[Case.TITLE] + seen[Case.SMALL] + 2)
     return shares

@@ -10,16 +10,20 @@ from proofer.document import Document
 from proofer.engine import config
 from proofer.engine.arrays import Array, group_max, group_sum
 from proofer.engine.automata.automaton import build
+from proofer.engine.findings import Reading
 from proofer.engine.index.lattice import Lattice, lattice_of
-from proofer.engine.index.readings import Witnesses
+from proofer.engine.index.readings import Reader, own_doubts, readers_of
 from proofer.engine.index.vocabulary import Forms, Vocabulary
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.languages import LOWER
+from proofer.engine.languages.passages import foreign_passages
 from proofer.engine.languages.scripts import script_numbers
 from proofer.engine.lm.characters import BookCharacters
 from proofer.engine.search.graph import WordGraph
 from proofer.engine.strings import pack, picked
 from proofer.engine.text.cases import Case
+from proofer.engine.text.hiding import Hidden, hide
+from proofer.engine.text.pairs import paired_brackets
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following, preceding
 
 
@@ -32,23 +36,30 @@ class BookIndex:
     vocabulary: Vocabulary
     form: Array  # by word: its row in the vocabulary
     taught_forms: Array
-    readings: Witnesses
+    hidden: Hidden
+    readers: list[Reader]
+    alternatives: dict[int, tuple[str, ...]]  # the OCR engine's own, by token
+    confidence: Array  # likewise; NaN where it has none
     lattice: Lattice
+    apart: bool = False  # its documents are no book, and say nothing about each other
 
     @classmethod
     def of(
         cls,
         knowledge: Knowledge,
         documents: Sequence[Document],
-        second: Sequence[str | None] = (),
+        readings: Sequence[Sequence[Reading]] = (),
         added: Sequence[str] = (),
     ) -> "BookIndex":
-        tokens = Tokens.of([document.text for document in documents])
+        hidden = hide(documents, lambda word: bool(knowledge.lists([word])[0]))
+        tokens = Tokens.of(hidden.texts)
         vocabulary = Vocabulary(knowledge, tokens, added)
         form, taught_forms = vocabulary.add(tokens.words), vocabulary.add(list(vocabulary.taught))
-        readings = Witnesses.of(tokens, documents, second)
-        lattice = lattice_of(tokens, vocabulary, readings.second)
-        return cls(knowledge, tokens, vocabulary, form, taught_forms, readings, lattice)
+        readers, doubts = readers_of(tokens, readings), own_doubts(tokens, documents)
+        lattice = lattice_of(tokens, vocabulary, {run for each in readers for run in each.words})
+        return cls(
+            knowledge, tokens, vocabulary, form, taught_forms, hidden, readers, *doubts, lattice
+        )
 
     @property
     def forms(self) -> Forms:
@@ -58,6 +69,11 @@ class BookIndex:
     def words(self) -> Forms:
         """The vocabulary's rows for the book's own words."""
         return self.forms[self.form]
+
+    @cached_property
+    def occurrences(self) -> Array:
+        """By word: how often it counts as evidence about the book."""
+        return self.tokens.counts * (not self.apart)
 
     @cached_property
     def opening(self) -> Array:
@@ -72,6 +88,52 @@ class BookIndex:
         return bare
 
     @cached_property
+    def disputed(self) -> Array:
+        """By token: some reader has another word."""
+        disputed: Array = np.any([0 * self.tokens.word, *(r.verdict < 0 for r in self.readers)], 0)
+        return disputed
+
+    @cached_property
+    def foreign(self) -> Array:
+        """By token: it is in a language for which this engine has no dictionary."""
+        tokens, foreign = self.tokens, np.zeros(len(self.tokens), np.bool_)
+        guests = {language.code for language in self.knowledge.guests}
+        for document, start, end, code in foreign_passages(
+            self.hidden.texts, self.knowledge.languages
+        ):
+            offset = tokens.document_starts[document]
+            first = np.searchsorted(tokens.end, offset + start, "right")
+            foreign[first : np.searchsorted(tokens.start, offset + end)] = code not in guests
+        return foreign
+
+    @cached_property
+    def fragment(self) -> Array:
+        """By token: markup may have cut it from the rest of its word."""
+        cuts = self.hidden.cuts
+        fragment: Array = np.isin(self.tokens.start, cuts) | np.isin(self.tokens.end, cuts)
+        return fragment
+
+    @cached_property
+    def paired_brackets(self) -> Array:
+        return paired_brackets(self.tokens.code_points)
+
+    @cached_property
+    def period_share(self) -> float:
+        """How far older print's frequencies explain the book's words better than today's."""
+        if not len(self.knowledge.models.printed):
+            return 0
+        if self.apart:
+            return 0.5
+        words, shares = self.words, np.array(config.PERIOD_SHARES)[:, None]
+        mixed = (1 - shares) * np.exp(-words.cost - 3 * words.old) + shares * np.exp(
+            -words.period_cost
+        )
+        fits = np.log(mixed + 1e-9) @ (
+            np.sqrt(self.tokens.counts) * words.plausible * (words.letters > 1)
+        )
+        return config.PERIOD_SHARES[int(fits.argmax())]
+
+    @cached_property
     def first_trust(self) -> Array:
         """By word: how likely it is to be right, before any candidate is known."""
         words = self.words
@@ -81,7 +143,7 @@ class BookIndex:
     @cached_property
     def characters(self) -> BookCharacters:
         words = pack([word[:LONGEST_WORD] for word in self.tokens.words])
-        weights = config.OWN_WORD_WEIGHT * (self.words.letters > 0)
+        weights = config.OWN_WORD_WEIGHT * (self.words.letters > 0) * (not self.apart)
         return BookCharacters(self.vocabulary.characters, words, weights)
 
     @cached_property
@@ -107,13 +169,13 @@ class BookIndex:
     @cached_property
     def local_share(self) -> float:
         """The share of words best predicted by this book and the trained text."""
-        size = len(self.tokens) + self.vocabulary.taught.total()
+        size = len(self.tokens) * (not self.apart) + self.vocabulary.taught.total()
         return config.LOCAL_SHARE * size / (size + 3000)
 
     def graph(self) -> WordGraph:
         """The dictionaries, and last the words that are far commoner here than there."""
         forms, keys = self.forms, self.vocabulary.keys
-        counts = group_sum(self.words.key, self.first_trust * self.tokens.counts, len(keys))
+        counts = group_sum(self.words.key, self.first_trust * self.occurrences, len(keys))
         counts[forms.key[self.taught_forms]] += forms.taught[self.taught_forms]
         share = self.local_share * counts / max(1, counts.sum())
         costs = -np.log(share + 1e-20)[forms.key]

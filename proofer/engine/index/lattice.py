@@ -1,7 +1,7 @@
 """The spans that a correction may replace. They overlap; the decoder chooses among them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -14,8 +14,8 @@ import numpy as np
 from proofer.engine.arrays import Array
 from proofer.engine.automata.automaton import build, look_up_spans
 from proofer.engine.index.vocabulary import Vocabulary
-from proofer.engine.strings import Packed, alphabetised, pack, picked
-from proofer.engine.text.cases import Case
+from proofer.engine.knowledge import Knowledge
+from proofer.engine.strings import Packed, alphabetised, pack, picked, where_true
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, following
 from proofer.engine.text.typesetting import plain
 
@@ -27,7 +27,6 @@ class Kind(IntEnum):
     WIDE = 1  # a token with the marks beside it, which may be misread letters or specks
     MERGE = 2  # several tokens of a line, read without their spaces
     LINE_JOIN = 3  # two tokens that may be one word, whose line-end hyphen is lost or misread
-    MARK = 4  # a token with a full stop or comma that may be the other
 
 
 class Spans(NamedTuple):
@@ -58,16 +57,15 @@ class Lattice:
 
 
 def lattice_of(
-    tokens: Tokens, vocabulary: Vocabulary, disputed: Mapping[tuple[int, int], object]
+    tokens: Tokens, vocabulary: Vocabulary, disputed: Collection[tuple[int, int]]
 ) -> Lattice:
-    """`disputed` has the (first token, tokens) that another OCR engine reads otherwise."""
+    """`disputed` has the (first token, tokens) that another reader reads otherwise."""
     finder = _Finder(tokens, vocabulary)
-    joins, hyphenless = finder.line_joins()
+    joins, hyphenless = finder.line_joins([first for first, size in disputed if size == 2])
     by_kind = {
         Kind.WIDE: finder.wide(),
         Kind.MERGE: finder.merges([run for run in disputed if run[1] > 1]),
         Kind.LINE_JOIN: joins,
-        Kind.MARK: finder.marks(),
     }
     reads, kinds = list(tokens.words), [Kind.TOKEN] * len(tokens.words)
     every = np.arange(len(tokens))
@@ -82,9 +80,20 @@ def lattice_of(
     return Lattice(first, size, start, end, types, reads, np.array(kinds, np.int8), hyphenless)
 
 
+def without_last_letters(
+    tokens: Tokens, firsts: Array, knowledge: Knowledge
+) -> tuple[list[str], Array]:
+    """Each token, less its last letter, joined to the next; and whether that may be the word."""
+    heads, tails = (picked(tokens.words, tokens.word[firsts + half]) for half in (0, 1))
+    texts = [head[:-1] + tail for head, tail in zip(heads, tails, strict=True)]
+    possible = (tokens.end[firsts] - tokens.start[firsts] > 2) & where_true(str.islower, tails)
+    possible &= tokens.chunk_end[firsts] == tokens.end[firsts]
+    return texts, possible & knowledge.lists(list(map(str.lower, texts)))
+
+
 class _Finder:
     def __init__(self, tokens: Tokens, vocabulary: Vocabulary) -> None:
-        self.tokens = tokens
+        self.tokens, self.knowledge = tokens, vocabulary.knowledge
         forms, knowledge = vocabulary.add(tokens.words), vocabulary.knowledge
         self.form = vocabulary.forms[forms[tokens.word]]
         familiar = tokens.counts >= 3 + len(tokens) // 5000
@@ -114,16 +123,6 @@ class _Finder:
         wider = (tokens.wide_start < tokens.start) | (tokens.wide_end > tokens.end)
         chosen = np.flatnonzero(wider & ((tokens.oddness > 0) | ~self.plausible) & ~tokens.broken)
         return self._spans(chosen, 1, tokens.wide_start[chosen], tokens.wide_end[chosen])
-
-    def marks(self) -> Spans:
-        tokens, case = self.tokens, self.form.case
-        bare = self.plausible & (tokens.chunk_end == tokens.end + 1) & (self.form.letters > 3)
-        next_case = following(np.where(self.plausible, case, Case.NONE), Case.NONE)
-        stop = tokens.marked(".") & (next_case == Case.SMALL)
-        usually_small = (self.form.cost < 7.5) & (self.form.length > 1)
-        comma = tokens.marked(",") & (next_case == Case.TITLE) & following(usually_small)
-        chosen = np.flatnonzero(bare & self.linked & (self.gap == 2) & (stop | comma))
-        return self._spans(chosen, 1, tokens.start[chosen], tokens.end[chosen] + 1)
 
     def merges(self, disputed: Sequence[tuple[int, int]]) -> Spans:
         tokens, length, odd = self.tokens, self.form.length, ~self.plausible
@@ -164,7 +163,7 @@ class _Finder:
         spans = self._spans(firsts, sizes, tokens.start[firsts], tokens.end[firsts + sizes - 1])
         return spans._replace(reads=[read.replace(" ", "") for read in spans.reads])
 
-    def line_joins(self) -> tuple[Spans, bool]:
+    def line_joins(self, disputed: Sequence[int]) -> tuple[Spans, bool]:
         tokens, odd = self.tokens, ~self.plausible
         lettered = (self.form.letters > 0) & ~tokens.broken
         continues = lettered & (tokens.start == tokens.chunk_start) & ~self.form.number
@@ -173,7 +172,9 @@ class _Finder:
         whole = self._make_a_word(firsts, 2)
         fragments = (odd | following(odd))[firsts]
         unmarked = np.count_nonzero(whole & fragments & (self.gap[firsts] == 1))
-        firsts = firsts[whole | fragments]
+        wanted = whole | fragments | np.isin(firsts, disputed)
+        wanted[~wanted] = without_last_letters(tokens, firsts[~wanted], self.knowledge)[1]
+        firsts = firsts[wanted]
         places = firsts, np.full_like(firsts, 2), tokens.start[firsts], tokens.end[firsts + 1]
         heads, tails = (picked(tokens.words, tokens.word[firsts + half]) for half in (0, 1))
         spans = Spans(np.column_stack(places), list(map(add, heads, tails)))

@@ -15,6 +15,8 @@ def typeset(book: BookIndex, span: int, corrected: str) -> str:
         return tokens.typeface.set(tokens.text[start:end], corrected)
     head, tail = tokens.text[start : tokens.end[first]], tokens.text[tokens.start[first + 1] : end]
     gap = tokens.text[tokens.end[first] : tokens.start[first + 1]]
+    if len(head) == 1 and (head + tail[:1]).isupper():  # a drop capital, which joins its word
+        return "".join(filter(str.isspace, gap)) + tokens.typeface.set(head + tail, corrected)
     if not lattice.hyphenless:
         gap = tokens.typeface.hyphen + "".join(filter(str.isspace, gap)).lstrip(" ")
     return tokens.typeface.set_broken(head, gap, tail, corrected)

@@ -17,6 +17,7 @@ from proofer.engine.languages import SUSPECT
 from proofer.engine.languages.scripts import script_numbers
 from proofer.engine.lm.characters import CharacterModel, commonest_letters
 from proofer.engine.lm.ngrams import endings, hashes
+from proofer.engine.lm.print_model import chances_of, title_shares
 from proofer.engine.search.graph import CURATED
 from proofer.engine.search.moves import exact_moves
 from proofer.engine.search.walk import walk
@@ -43,6 +44,8 @@ class Keys(Columns):
     variants: Array  # [key, place]: the old spellings and joints that it needs, filled up with -1
     parts: Array  # dictionary words in it
     old: Array  # it is in an old spelling
+    period_cost: Array  # in older print
+    period_title: Array  # the share of capitals there, inside a sentence, or NaN
     taught: Array  # occurrences in trusted text
     taught_small: Array  # those inside a sentence, by case
     taught_title: Array
@@ -143,12 +146,13 @@ class Vocabulary:
         parsed, variants = self._parse(packed), self.knowledge.variants
         joins = np.array([*(variant.place >= Place.JOINT for variant in variants), False])
         old = np.array([*(variant.old for variant in variants), False])
+        hashed, printed = hashes(keys) * (packed.lengths > 0), self.knowledge.models.printed
         return Keys(
             length=count(packed.chars >= 0),
             letters=count(where_char(str.isalpha, packed.chars)),
             digits=count(where_char(str.isdigit, packed.chars)),
             non_latin=count(script_numbers(packed.chars) == self.knowledge.non_latin),
-            hash=hashes(keys) * (packed.lengths > 0),
+            hash=hashed,
             character_cost=self.characters.cost(packed),
             cost=parsed["cost"].copy(),
             dictionary=parsed["dictionary"].copy(),
@@ -156,6 +160,8 @@ class Vocabulary:
             variants=parsed["variants"].copy(),
             parts=(parsed["cost"] < UNLISTED) + joins[parsed["variants"]].sum(1, dtype=np.int8),
             old=old[parsed["variants"]].any(axis=1),
+            period_cost=-np.log(chances_of(printed, hashed) + np.exp(-UNLISTED)),
+            period_title=title_shares(printed, hashed),
             taught=taught,
             taught_small=small,
             taught_title=title,
@@ -180,7 +186,7 @@ class Vocabulary:
         return verdicts[rows]
 
     def listed_costs(self, calibration: Calibration) -> Array:
-        """Each form's cost in the dictionaries, under one book's spelling and languages."""
+        """Each form's cost in the dictionaries, under one book's spelling, languages and period."""
         forms = self.forms
         costs = (
             forms.cost
@@ -194,5 +200,7 @@ class Vocabulary:
             if cost < config.USUAL_SPELLING and place < Place.JOINT and modern not in printed:
                 surprise = -np.log1p(-min(np.exp(-cost), 0.97))
                 costs += surprise * occurrences(self._packed_keys, modern, place)[forms.key]
+        if share := calibration.period_share:
+            costs = -np.logaddexp(np.log1p(-share) - costs, np.log(share) - forms.period_cost)
         costs = np.where(forms.number, 5 + 1.5 * forms.length, costs)
         return np.where(forms.letters + forms.digits == 0, 1 + 7 * forms.length, costs)

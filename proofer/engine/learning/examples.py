@@ -19,7 +19,6 @@ class Examples:
     features: Array
     offset: Array  # of an edge's first token in its stretch
     size: Array
-    changes: Array  # the edge alters the text
     allowed: Array
     keep_allowed: Array  # by token
     edge_counts: Array  # by stretch
@@ -40,7 +39,6 @@ class Examples:
             self.features[edges],
             self.offset[edges],
             self.size[edges],
-            self.changes[edges],
             self.allowed[edges],
             self.keep_allowed[tokens],
             edge_counts,

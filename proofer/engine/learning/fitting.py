@@ -58,7 +58,7 @@ def fit(start: Parameters, examples: Examples, schedule: Schedule) -> Parameters
                 step += 1
 
                 rate = schedule.rate * max(0.02, 1 - step / (schedule.epochs * batches + 1))
-                for name, gradient in _gradients(
+                for name, gradient in gradients(
                     parameters, gathered[batch], schedule.dropout, random
                 ).items():
                     momentum[name] += 0.1 * (gradient - momentum[name])
@@ -75,7 +75,7 @@ def _mask(random: np.random.Generator, share: float, batch: Examples, width: int
     return np.repeat(kept * np.float32(1 / (1 - share)), batch.edge_counts, axis=0)
 
 
-def _gradients(
+def gradients(
     parameters: Parameters, batch: Examples, dropout: Sequence[float], random: np.random.Generator
 ) -> dict[str, Array]:
     masks = [
@@ -88,13 +88,13 @@ def _gradients(
     error *= np.repeat(batch.weight, batch.edge_counts) / len(batch)
     # Denormal numbers would slow every product that follows.
     signal = np.where(np.abs(error) < 1e-10, 0, error)[:, None]
-    gradients = {}
+    found = {}
     for layer in reversed(range(len(layers))):
         inputs = layers.pop()
-        gradients[f"weights{layer}"] = inputs.T @ signal
-        gradients[f"bias{layer}"] = signal.sum(axis=0)
+        found[f"weights{layer}"] = inputs.T @ signal
+        found[f"bias{layer}"] = signal.sum(axis=0)
         if layers:
             signal = (
                 (signal @ parameters[f"weights{layer}"].T) * (inputs > 0) / (1 - dropout[layer])
             )
-    return gradients
+    return found

@@ -30,8 +30,8 @@ _SLIGHTEST_CHANCE = 0.01
 _REMEMBERED = 200  # answers about one thing
 _KEEP = -1
 
-Subject = Confusion | tuple[int, int]
-"""What answers bear on: a confusion, or a group's number with a replacement's (or `_KEEP`)."""
+Subject = Confusion | str | tuple[int, int]
+"""What answers bear on: a confusion, a reader, or a group with a replacement (or `_KEEP`)."""
 
 Observation = tuple[float, bool]
 """The probability that something had, and whether it proved true."""
@@ -208,6 +208,9 @@ class Teacher:
             seen |= {
                 confusion: (chance, confusion in true) for confusion, chance in expected.items()
             }
+            for candidate in candidates:
+                observed = base.chance[candidate], lesson.answer == base.replacements[candidate]
+                seen |= dict.fromkeys(base.readers_of(candidate), observed)
         return seen
 
     def _shift(self, subject: Subject) -> Array:
@@ -217,6 +220,10 @@ class Teacher:
             assert self.by_confusion
             variance, targets = config.CONFUSION_VARIANCE, self.by_confusion[subject]
             rows = base.owner[targets]
+        elif isinstance(subject, str):
+            assert base.read_by is not None
+            targets = np.flatnonzero(base.read_by >> base.readers.index(subject) & 1)
+            variance, rows = config.READER_VARIANCE, base.owner[targets]
         else:
             group, replacement = subject
             rows = base.rows_of(group)

@@ -1,6 +1,6 @@
 """Learning a model from OCR with its ground truth.
 
-Words, confusions and corrections are counted. The ranker and the threshold must learn how far
+Words, confusions and corrections are counted. The ranker must learn how far
 such counts can be trusted on new text, so each fold is analysed with the other folds' counts only.
 """
 
@@ -18,17 +18,17 @@ from proofer.document import Document
 from proofer.engine.channel.confusions import Tally
 from proofer.engine.channel.variants import FINAL_MARKS
 from proofer.engine.decoding.self_calibration import calibrate
-from proofer.engine.findings import Lesson, Pair
+from proofer.engine.findings import Lesson, Pair, with_second
 from proofer.engine.index.book import BookIndex
 from proofer.engine.knowledge import Knowledge
 from proofer.engine.learning.adaptation import adapt
 from proofer.engine.learning.examples import Examples
 from proofer.engine.learning.truth import Truth, examples_of
 from proofer.engine.lm.corpus import Corpus
+from proofer.engine.marks.gaps import count_gaps
 from proofer.engine.model import Model
 from proofer.engine.pipeline import gather_evidence
 from proofer.engine.priors import Priors
-from proofer.engine.ranking.punctuation import count_gaps
 from proofer.engine.text.alignment import align
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, words_of
 from proofer.engine.text.typesetting import HYPHENS
@@ -65,20 +65,15 @@ def train(
             stride = 1 + counted[number].corpus.words.total() // _MOST_WORDS_A_FOLD
             parts.append(examples_from(replace(knowledge, model=others), fold[::stride]))
         progress("Learning", len(folds) / (len(folds) + 1))
-        ranker, threshold = adapt(knowledge.ranker, Examples.join(parts))
-    return replace(model, ranker=ranker, threshold=threshold)
+        return replace(model, ranker=adapt(knowledge.ranker, Examples.join(parts)))
 
 
-def examples_from(
-    knowledge: Knowledge, pairs: Sequence[Pair], documents: Sequence[Document] = ()
-) -> Examples:
-    """The ranker's view of the pairs. Give their `documents` if those hold more than text."""
-    documents = documents or [Document(Path(), pair.ocr) for pair in pairs]
-    book = BookIndex.of(knowledge, documents, [pair.second for pair in pairs])
+def examples_from(knowledge: Knowledge, pairs: Sequence[Pair]) -> Examples:
+    """The ranker's view of the pairs."""
+    documents = [Document(Path(), pair.ocr) for pair in pairs]
+    book = BookIndex.of(knowledge, documents, with_second([pair.second for pair in pairs]))
     evidence = gather_evidence(book, calibrate(book, {}), {})
-    return examples_of(
-        evidence, Truth.of(book.tokens, [pair.truth for pair in pairs]), evidence.scored
-    )
+    return examples_of(evidence, Truth.of(book.tokens, [pair.truth for pair in pairs]))
 
 
 def counts_from(pairs: Sequence[Pair], language: str) -> Model:

@@ -36,8 +36,11 @@ class Truth:
     @classmethod
     def of(cls, tokens: Tokens, texts: Sequence[str]) -> "Truth":
         true = Tokens.of(texts)
+        found = matches(tokens, np.arange(len(tokens)), true, np.arange(len(true)))
         bounds, words, chunks = [], [], []
-        for first, size, true_first, true_size in matches(tokens, true):
+        for first, size, true_first, true_size in zip(
+            *(column.tolist() for column in found), strict=True
+        ):
             if size:
                 bounds.append(first)
                 last = true_first + true_size - 1
@@ -102,9 +105,9 @@ class Truth:
         return {word: counts.most_common(1)[0][0] for word, counts in answers.items()}
 
 
-def examples_of(evidence: Evidence, truth: Truth, scored: Array) -> Examples:
-    """The stretches of lattice that hold the `scored` edges, where all their truth is known."""
-    edges, tokens = evidence.edges, len(truth.known)
+def examples_of(evidence: Evidence, truth: Truth) -> Examples:
+    """The stretches of lattice that hold scored edges, where all their truth is known."""
+    edges, scored, tokens = evidence.edges, evidence.scored, len(truth.known)
     reach = np.maximum.accumulate(group_max(edges.first, edges.first + edges.tokens, tokens, 0))
     opens = np.concatenate([[True], reach[:-1] <= np.arange(1, tokens)])[:tokens]
     stretch, starts = np.cumsum(opens) - 1, np.flatnonzero(opens)
@@ -127,7 +130,6 @@ def examples_of(evidence: Evidence, truth: Truth, scored: Array) -> Examples:
         features.of(chosen).astype(np.float16),
         first - starts[stretch[first]],
         edges.tokens[chosen],
-        ~(edges.keeps | evidence.unchanging)[chosen],
         allowed[chosen],
         keep_allowed[expand(starts[useful], sizes[useful])[0]],
         np.bincount(stretch[first], minlength=len(starts))[useful],

@@ -6,16 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from proofer.engine.arrays import Array
-from proofer.engine.lm.ngrams import Counted, endings, hashes
+from proofer.engine.lm.ngrams import Counted, endings, hashes, running
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens
-
-
-def running(words: Array, marks: Array) -> Array:
-    """Rows of word hashes, each followed by its mark, as one sequence without the zeros."""
-    cells = np.column_stack([words, marks]).ravel()
-    present: Array = cells[cells != 0]
-    return present
 
 
 @dataclass(frozen=True)

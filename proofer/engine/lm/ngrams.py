@@ -13,14 +13,37 @@ from proofer.engine.arrays import Array
 from proofer.engine.jit import helper, lean
 from proofer.engine.languages import Language, cached_arrays
 from proofer.engine.strings import numbered
+from proofer.engine.text.tokens import SENTENCE_MARKS
 
-_SCATTER = -0x61C8864680B583EB  # the golden ratio, as a signed 64-bit number
+SCATTER = -0x61C8864680B583EB  # the golden ratio, as a signed 64-bit number
 
 
 def hashes(words: Sequence[str]) -> Array:
     """Never 0, which stands for no word. Models store keys made of these, so they are fixed."""
     encoded = map(str.encode, words, repeat("utf-8"), repeat("surrogatepass"))
-    return np.fromiter(map(zlib.crc32, encoded), np.int64, len(words)) + (1 << 32)
+    hashed = np.fromiter(map(zlib.crc32, encoded), np.int64, len(words)) + (1 << 32)
+    for mark in SENTENCE_MARKS:  # one that stands between spaces is the same as one after a word
+        hashed[hashed == zlib.crc32(mark.encode()) + (1 << 32)] = ord(mark)
+    return hashed
+
+
+def running(words: Array, marks: Array) -> Array:
+    """Rows of word hashes, each followed by its mark, as one sequence without the zeros."""
+    cells = np.column_stack([words, marks]).ravel()
+    present: Array = cells[cells != 0]
+    return present
+
+
+def class_marks(marks: Array) -> Array:
+    """Marks as the classes that they are when they stand alone."""
+    table = np.zeros(128, np.int64)
+    table[[*map(ord, SENTENCE_MARKS)]] = endings(SENTENCE_MARKS)
+    classes: Array = table[marks]
+    return classes
+
+
+def class_sequence(classes: Array, marks: Array) -> Array:
+    return running(classes, class_marks(marks))
 
 
 def endings(forms: Sequence[str]) -> Array:
@@ -42,7 +65,7 @@ def endings(forms: Sequence[str]) -> Array:
 @register_jitable
 def extend(key: Any, word: Any) -> Any:
     """The key of a sequence that goes on with `word`. Works on numbers and on arrays."""
-    return (key ^ (key >> 29)) * _SCATTER + word
+    return (key ^ (key >> 29)) * SCATTER + word
 
 
 class Counted(NamedTuple):
@@ -77,7 +100,7 @@ def table_of(*parts: Counted) -> Array:
 
 @helper
 def _slot(table: Array, key: int) -> int:
-    slot = ((key * _SCATTER) >> 32) & (len(table) - 1)
+    slot = ((key * SCATTER) >> 32) & (len(table) - 1)
     while table[slot].key != key and table[slot].key != 0:
         slot = (slot + 1) & (len(table) - 1)
     return slot

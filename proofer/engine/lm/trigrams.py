@@ -1,4 +1,9 @@
-"""The word trigram model, and the beam search that reads a whole text with it."""
+"""The word trigram model, and the beam search that reads a whole text with it.
+
+In `that lie had`, the lattice offers `lie` and, at the cost of misreading `h`, `he`. Both paths
+stay in the beam, since their last two words differ. After `had`, the path through `he` has gained
+more from `that he had` than the misreading cost, and it is the best from there on.
+"""
 
 from typing import NamedTuple
 
@@ -7,8 +12,10 @@ import numpy as np
 from proofer.engine.arrays import Array
 from proofer.engine.jit import Record, helper, lean
 from proofer.engine.lm.ngrams import count_of, extend
+from proofer.engine.lm.print_model import BACKOFF, chance_of
 
 _BEAM = 4
+_LEAST_BACKOFF = 0.03  # a book may be about things that the model of print has never met
 _RAREST_PUBLISHED_PAIR = 2e-7
 
 
@@ -22,6 +29,14 @@ _READING = np.dtype(  # of the text up to a token
         ("slot", np.int32),
     ]
 )
+
+
+class Models(NamedTuple):
+    """Each is the fallback of the next, and any may be empty."""
+
+    published: Array  # shares of word pairs
+    printed: Array  # the model of older print
+    counted: Array  # counts of the trained text, and perhaps of the book
 
 
 class Steps(NamedTuple):
@@ -53,8 +68,7 @@ def _smoothed(count: float, history_count: float, fallback: float) -> float:
 
 @helper
 def _probability(
-    published: Array,
-    counted: Array,
+    models: Models,
     own: Array,
     farther: int,
     nearer: int,
@@ -63,7 +77,8 @@ def _probability(
     alone: float,
 ) -> float:
     """P(word | farther, nearer). `own` is the stretch of the book that may not vouch for itself."""
-    pair = extend(nearer, word)
+    published, printed, counted = models
+    pair, context = extend(nearer, word), extend(farther, nearer)
     probability = alone
     if len(published) > 8 and nearer >> 32 and word >> 32:
         share = count_of(published, pair)
@@ -71,7 +86,15 @@ def _probability(
             probability = min(share / nearer_alone, 0.9)
         else:
             probability = min(0.7 * alone, max(_RAREST_PUBLISHED_PAIR / nearer_alone, 0.02 * alone))
-    history, context = count_of(counted, nearer), extend(farther, nearer)
+    left = chance_of(printed, extend(nearer, BACKOFF)) if len(printed) else 0.0
+    if left:
+        stored = chance_of(printed, pair)
+        probability = stored + max(left, _LEAST_BACKOFF) * probability
+        left = chance_of(printed, extend(context, BACKOFF))
+        if left:
+            stored = chance_of(printed, extend(context, word)) if stored else 0.0
+            probability = stored + max(left, _LEAST_BACKOFF) * probability
+    history = count_of(counted, nearer)
     count = count_of(counted, pair) if history else 0.0
     context_count = count_of(counted, context) if history else 0.0
     triple_count = count_of(counted, extend(context, word)) if count and context_count else 0.0
@@ -86,18 +109,16 @@ def _probability(
     return _smoothed(max(triple_count, 0), max(context_count, 0), probability)
 
 
-def best_path(steps: Steps, tokens: int, published: Array, counted: Array) -> Array:
+def best_path(steps: Steps, tokens: int, models: Models) -> Array:
     """The edges of the likeliest reading of all the tokens, in order."""
     readings, path = np.zeros((tokens + 1, _BEAM), _READING), np.empty(tokens, np.int64)
     readings["cost"] = np.inf
     readings[0, 0] = (0, 0, 0, 1, 0, 0)
-    return path[_read(steps, published, counted, path[:0], readings, path) :]
+    return path[_read(steps, models, path[:0], readings, path) :]
 
 
 @lean
-def _read(
-    steps: Steps, published: Array, counted: Array, nothing: Array, readings: Array, path: Array
-) -> int:
+def _read(steps: Steps, models: Models, nothing: Array, readings: Array, path: Array) -> int:
     """Write the best path at the end of `path`, and return where it begins."""
     first, size, words, probabilities, edge_cost = steps
     for edge in range(len(first)):
@@ -111,9 +132,7 @@ def _read(
                 word, alone = words[edge, place], probabilities[edge, place]
                 if word:
                     total -= np.log(
-                        _probability(
-                            published, counted, nothing, farther, nearer, nearer_alone, word, alone
-                        )
+                        _probability(models, nothing, farther, nearer, nearer_alone, word, alone)
                     )
                     farther, nearer, nearer_alone = nearer, word, alone
             rival = _rival(readings, first[edge] + size[edge], farther, nearer)
@@ -143,22 +162,18 @@ def _rival(readings: Array, place: int, farther: int, nearer: int) -> Record:
     return rival
 
 
-def fits(
-    steps: Steps, passage: Passage, published: Array, counted: Array, in_counts: bool
-) -> Array:
+def fits(steps: Steps, passage: Passage, models: Models, in_counts: bool) -> Array:
     """For each edge, in nats: how much likelier its neighbours make it, and it the next two.
 
     `in_counts` says that the passage is itself among what was counted.
     """
     fit = np.zeros((len(steps.first), 2), np.float32)
-    _fit(steps, passage, published, counted, in_counts, fit)
+    _fit(steps, passage, models, in_counts, fit)
     return fit
 
 
 @lean
-def _fit(
-    steps: Steps, passage: Passage, published: Array, counted: Array, in_counts: bool, fit: Array
-) -> None:
+def _fit(steps: Steps, passage: Passage, models: Models, in_counts: bool, fit: Array) -> None:
     first, size, words, probabilities, _ = steps
     text, text_alone, before, after = passage
     places = words.shape[1]
@@ -172,8 +187,6 @@ def _fit(
             word = words[edge, place] if place < places else text[beyond]
             if word:
                 alone = probabilities[edge, place] if place < places else text_alone[beyond]
-                probability = _probability(
-                    published, counted, own, farther, nearer, nearer_alone, word, alone
-                )
+                probability = _probability(models, own, farther, nearer, nearer_alone, word, alone)
                 fit[edge, int(place >= places - 1)] += np.log(probability / alone)
                 farther, nearer, nearer_alone = nearer, word, alone

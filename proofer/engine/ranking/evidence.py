@@ -1,5 +1,7 @@
 """All that has been gathered about a book's edges, and the comparisons between them."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import eq
@@ -11,14 +13,16 @@ from rapidfuzz.distance import Levenshtein
 from proofer.engine import config
 from proofer.engine.arrays import Array, group_max, group_sum, moving_mean, rank_within
 from proofer.engine.channel.calibration import Calibration
+from proofer.engine.channel.confusions import confusions_between
+from proofer.engine.decoding.decoder import Context
 from proofer.engine.decoding.edges import Edges
 from proofer.engine.decoding.weighing import Weights
 from proofer.engine.index.book import BookIndex
 from proofer.engine.index.lattice import Kind
 from proofer.engine.index.replacements import typeset_all
+from proofer.engine.ranking.agreement import Agreement, agreement_of
 from proofer.engine.ranking.scores import named_scores
 from proofer.engine.sources.choices import Choices
-from proofer.engine.sources.readers import seconds_of
 from proofer.engine.strings import picked, where_true
 
 
@@ -26,11 +30,12 @@ from proofer.engine.strings import picked, where_true
 class Evidence:
     book: BookIndex
     calibration: Calibration
+    answers: Mapping[int, str]
     choices: Choices
     weights: Weights
     edges: Edges
-    fits: Array  # [edge, 4], from the decoder
-    path: Array  # the edges of its best reading
+    context: Context
+    fits: Array  # [edge, 6], from the decoder
 
     def named_scores(self, chosen: Array) -> Array:
         """The SCORES of the `chosen` edges, each from 0 to 1."""
@@ -42,26 +47,26 @@ class Evidence:
             weights.word_costs[choice].sum(axis=1),
             weights.misreading_cost[choice],
             self.fits[chosen, :2].sum(axis=1),
-            np.where(self.edges.seconded[chosen], np.inf, self.closer_to_second[chosen]),
+            np.where(self.read_by[chosen] > 0, np.inf, self.closer[chosen]),
         )
 
     @cached_property
     def scored(self) -> Array:
         """The edges worth the ranker's time. A plainly right word has none."""
         book, edges = self.book, self.edges
-        witnessed = edges.seconded | edges.offered | (edges.kind == Kind.MARK)
+        placed = edges.origin > 0
         rivals = ~edges.keeps & ~(self.unchanging & (edges.kind == Kind.MERGE))
         rivals &= (
             ~book.words.plausible[book.tokens.word[edges.first]]
             | (self.gain > -config.SCORING_MARGIN)
-            | witnessed
+            | placed
             | (self.lead > -config.SCORING_MARGIN / 2)
         )
         token, edge = edges.covered
         doubted = group_sum(token, rivals[edge], len(self.keep)) > 0
-        doubted |= ~book.words.plausible[book.tokens.word] | (book.readings.agreed < 0)
+        doubted |= ~book.words.plausible[book.tokens.word] | book.disputed
         doubted |= book.words.number[book.tokens.word]
-        doubted |= book.readings.confidence < 0.8
+        doubted |= (book.confidence < 0.8) | (book.tokens.oddness > 0)
         doubted &= ~book.bare_marks[book.tokens.word]
         return np.flatnonzero((rivals | edges.keeps) & doubted[edges.first])
 
@@ -94,11 +99,22 @@ class Evidence:
     @cached_property
     def gain(self) -> Array:
         """By edge: its log odds against keeping its tokens, in context."""
-        edges = self.edges
-        score = self.fits[:, :2].sum(axis=1) - edges.cost
-        kept = edges.sum_over_tokens(self.fits[self.keep, 0] - edges.cost[self.keep])
-        gain: Array = score - kept - self.fits[self.keep[edges.first + edges.tokens - 1], 1]
+        gain: Array = self.saving + self.better_fit(0)
         return gain
+
+    def better_fit(self, column: int) -> Array:
+        """By edge: its fit over that of its tokens, by this column of `fits` and the next."""
+        edges, (left, right) = self.edges, self.fits[:, column : column + 2].T
+        kept = (
+            edges.sum_over_tokens(left[self.keep])
+            + right[self.keep[edges.first + edges.tokens - 1]]
+        )
+        better: Array = left + right - kept
+        return better
+
+    @cached_property
+    def class_gain(self) -> Array:
+        return self.better_fit(2)
 
     @cached_property
     def saving(self) -> Array:
@@ -123,6 +139,14 @@ class Evidence:
         elsewhere: Array = (sums[edges.choice] - better) / places[edges.choice]
         return elsewhere
 
+    @cached_property
+    def belief_elsewhere(self) -> Array:
+        """By edge: in what share of the type's other places its choice comes near the text."""
+        choice, belief = self.edges.choice, 1 / (1 + np.exp(-2 - self.gain.clip(-30, 30)))
+        places = self.book.lattice.counts[self.choices.type[choice]]
+        elsewhere: Array = (np.bincount(choice, belief)[choice] - belief) / (places + 1)
+        return elsewhere
+
     def distances(self, choices: Choices) -> Array:
         """The edit distance of each of some choices from what was read."""
         reads = picked(self.book.lattice.reads, choices.type)
@@ -138,7 +162,7 @@ class Evidence:
 
     @cached_property
     def on_path(self) -> Array:
-        return np.bincount(self.path, minlength=len(self.edges)) > 0
+        return np.bincount(self.context.path, minlength=len(self.edges)) > 0
 
     @cached_property
     def lead(self) -> Array:
@@ -164,7 +188,8 @@ class Evidence:
         letters, non_latin = self.book.forms.letters[form], self.book.forms.non_latin[form]
         script = (2 * non_latin - letters) / np.maximum(letters, 1)
         read = np.repeat(
-            (script * np.minimum(letters, 4) / 4)[self.path], self.edges.tokens[self.path]
+            (script * np.minimum(letters, 4) / 4)[self.context.path],
+            self.edges.tokens[self.context.path],
         )
         return script, moving_mean(read, 1) + moving_mean(read, 4)
 
@@ -174,14 +199,79 @@ class Evidence:
         return mismatch
 
     @cached_property
-    def closer_to_second(self) -> Array:
-        """By edge: by how many characters it is nearer to the second reading than the text is."""
-        closer = np.zeros(len(self.edges), np.float32)
-        seconds = seconds_of(self.book)
-        disputed = np.flatnonzero(np.isin(self.edges.span, list(seconds)))
-        for edge in disputed.tolist():
-            second, choice = seconds[self.edges.span[edge]], self.edges.choice[edge]
-            closer[edge] = Levenshtein.distance(
-                self.book.lattice.reads[self.choices.type[choice]], second
-            ) - Levenshtein.distance(self.choices.text[choice], second)
+    def support(self) -> Array:
+        """By choice: in how many other words the best path makes each of its confusions."""
+        on_path = self.edges.choice[self.context.path]
+        made = np.unique(on_path[~self.choices.as_read[on_path]])
+        contenders = np.unique(
+            np.append(made, self.edges.choice[(self.gain > -3) & ~self.edges.keeps])
+        )
+        reads, texts = (
+            picked(self.book.lattice.reads, self.choices.type[contenders]),
+            self.choices.text[contenders],
+        )
+        confusions = dict(
+            zip(contenders.tolist(), map(confusions_between, reads, texts), strict=True)
+        )
+        counts = Counter(each for choice in made.tolist() for each in set(confusions[choice]))
+        support = np.zeros(len(self.choices), np.float32)
+        support[contenders] = [
+            min(map(counts.__getitem__, each), default=1) for each in confusions.values()
+        ]
+        support[made] -= 1
+        return support
+
+    @cached_property
+    def unaided_lead(self) -> Array:
+        """By edge: how far it is behind the best in its place if no reader had spoken for any."""
+        gain = self.gain - self.edges.credit
+        lead: Array = gain - group_max(self.edges.first, gain, len(self.keep), 0)[self.edges.first]
+        return lead
+
+    def nearest_use(self, chosen: Array) -> Array:
+        """How many tokens away the book next or last has the word of each of the `chosen` edges."""
+        size, first = len(self.keep), self.edges.first[chosen]
+        sought = (
+            self.book.forms.key[self.choices.forms[self.edges.choice[chosen], 0]] * 2 * size + first
+        )
+        uses = self._uses
+        before, after = (
+            uses[uses.searchsorted(sought) - 1],
+            uses[uses.searchsorted(sought, "right")],
+        )
+        distance = np.minimum(sought - before, after - sought)
+        return np.where(distance < size, distance, 1 << 20)
+
+    @cached_property
+    def _uses(self) -> Array:
+        """Each token's key and place as one number, in order, between two that are out of reach."""
+        size = len(self.keep)
+        uses = self.book.words.key[self.book.tokens.word] * 2 * size + np.arange(size)
+        return np.concatenate([[-(1 << 60)], np.sort(uses), [1 << 60]])
+
+    @cached_property
+    def agreements(self) -> list[Agreement]:
+        return [
+            agreement_of(
+                reader,
+                self.book,
+                self.choices,
+                self.edges,
+                self.gain,
+                self.unaided_lead,
+                self.answers,
+            )
+            for reader in self.book.readers
+        ]
+
+    @cached_property
+    def read_by(self) -> Array:
+        """By edge: a bit for each reader that has just this."""
+        bits = (each.reads.astype(np.int64) << bit for bit, each in enumerate(self.agreements))
+        return sum(bits, np.zeros(len(self.edges), np.int64))
+
+    @cached_property
+    def closer(self) -> Array:
+        """By edge: by how many characters it is nearer to the other readings than the text is."""
+        closer = sum((each.closer for each in self.agreements), np.zeros(len(self.edges)))
         return closer.clip(-3, 3)

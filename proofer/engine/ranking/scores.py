@@ -72,7 +72,7 @@ class Scorer:
             np.zeros(len(words)),
         )
         passage = Passage(hashes(left + right), around, place, place)
-        fit = fits(steps, passage, self.knowledge.published_pairs, self.knowledge.ngrams, False)
+        fit = fits(steps, passage, self.knowledge.models, False)
 
         def distances(source: str) -> Array:
             return np.array(

@@ -1,155 +1,72 @@
-"""From the probabilities of overlapping edges to findings that a person can read."""
-
-from functools import partial
+"""From a table of findings to the analysis, with what only a person may change."""
 
 import numpy as np
 
 from proofer.engine import config
 from proofer.engine.analysis import TYPICAL_SCORES, Analysis
-from proofer.engine.arrays import (
-    Array,
-    expand,
-    group_max,
-    group_min,
-    group_sum,
-    offsets_of,
-    records,
-)
+from proofer.engine.arrays import Array
 from proofer.engine.findings import Origin
-from proofer.engine.index.replacements import typeset_all
-from proofer.engine.languages import LOWER
+from proofer.engine.marks.gaps import marks_in
 from proofer.engine.ranking.evidence import Evidence
-from proofer.engine.ranking.guards import needs_a_person
-from proofer.engine.ranking.punctuation import repairs
-from proofer.engine.ranking.table import (
-    OPTION,
-    ROW,
-    Table,
-    in_halves,
-    pooled,
-    texts_of,
-    with_repairs,
-)
+from proofer.engine.ranking.policy import Change, guarded
+from proofer.engine.ranking.table import Table, in_halves, pooled, texts_of
 from proofer.engine.strings import numbered
-from proofer.engine.text.tokens import Tokens, preceding
 
 
-def summarise(evidence: Evidence, chance: Array, keep: Array, slightest: float) -> Analysis:
-    """`chance` is by edge, and `keep` by token. Doubts below `slightest` are left out."""
+def summarise(evidence: Evidence, table: Table) -> Analysis:
     book, tokens = evidence.book, evidence.book.tokens
-    table = _Summary(evidence, chance, keep, slightest).table()
-    table = pooled(in_halves(table, tokens), tokens.text)
-    rows, options = with_repairs(table, repairs(tokens.text, book.knowledge.model.gaps))
+    rows, options = pooled(in_halves(table, book), tokens.text)
     first_candidate = np.searchsorted(options["start"], np.append(rows["start"], len(tokens.text)))
     best = np.where(np.diff(first_candidate) > 0, first_candidate[:-1], -1)
     texts, group = numbered(texts_of(rows, tokens.text))
     document, edge = tokens.document_at(rows["start"]), options["edge"]
+    cured, cures = np.flatnonzero(best >= 0), options[best[best >= 0]]
 
-    def any_token(by_word: Array) -> Array:
-        sums = np.concatenate([[0], np.cumsum(by_word[tokens.word])])
-        found: Array = sums[rows["first"] + rows["tokens"]] > sums[rows["first"]]
-        return found
+    doubtful = np.concatenate([[0], np.cumsum(~book.words.plausible[tokens.word])])
+    first = np.maximum(rows["first"], 0)
+    real_word = doubtful[first + rows["tokens"]] == doubtful[first]
+    # Spacing, and two marks for one, are habits: one answer settles them for the whole book.
+    for row, cure in zip(cured.tolist(), cures["text"], strict=True):
+        if not rows["tokens"][row]:
+            read = marks_in(texts[group[row]])
+            real_word[row] = read != marks_in(cure) and read not in ("''", ",,")
 
-    guarded = any_token(book.words.number)
-    listed = any_token(book.words.tags & LOWER > 0)
-    cured = np.flatnonzero(best >= 0)
-    cures = rows["start"][cured], rows["end"][cured], options["text"][best[cured]], listed[cured]
-    verdicts = map(partial(needs_a_person, tokens.text), *(column.tolist() for column in cures))
-    guarded[cured] |= np.fromiter(verdicts, np.bool_)
-    origin = evidence.choices.origin[evidence.edges.choice[edge]]
-    scores = evidence.named_scores(edge)
+    held = np.ones(len(rows), np.bool_)
+    held[cured] = guarded(book, _changes(evidence, rows[cured], cures))
+    scores = np.tile(TYPICAL_SCORES, (len(edge), 1))
+    scores[edge >= 0] = evidence.named_scores(edge[edge >= 0])
+    doubt = float((1 - rows["keep"]) @ rows["tokens"])
     return Analysis(
         document=document,
         start=rows["start"] - tokens.document_starts[document],
         end=rows["end"] - tokens.document_starts[document],
         group=group,
-        real_word=~any_token(~book.words.plausible),
-        guarded=guarded,
+        real_word=real_word,
+        guarded=held,
         texts=texts,
         first_candidate=first_candidate,
         replacements=options["text"].tolist(),
-        origin=np.where(edge < 0, Origin.MARK | Origin.MEMORY, origin).astype(np.int16),
-        scores=np.where(edge[:, None] < 0, TYPICAL_SCORES, scores).astype(np.float16),
+        origin=options["origin"].astype(np.int16),
+        scores=scores.astype(np.float16),
         chance=options["chance"].astype(np.float32),
         keep=rows["keep"].astype(np.float32),
         best=best,
-        word_count=len(tokens),
+        word_count=len(tokens.worded),
+        words=rows["tokens"].astype(np.int8),
+        read_by=options["read_by"].astype(np.int16),
+        readers=[reader.name for reader in book.readers],
+        unflagged_errors=config.UNFLAGGED_A_DOUBT * doubt
+        + config.UNFLAGGED_A_WORD * len(tokens.worded),
     )
 
 
-class _Summary:
-    def __init__(self, evidence: Evidence, chance: Array, keep: Array, slightest: float) -> None:
-        self.book, self.choices, self.slightest = evidence.book, evidence.choices, slightest
-        edges = evidence.edges
-        token, edge = edges.covered
-        unchanging = group_sum(token, (chance * evidence.unchanging)[edge], len(keep))
-        self.keep = np.minimum(keep + unchanging, 1)
-        visible = (chance > slightest / 10) | (self.keep[edges.first] < 0.7)
-        visible &= (self.choices.forms[edges.choice, 0] > 0) | (chance > config.SHOWN_DELETION)
-        self.shown = np.flatnonzero(visible & ~edges.keeps & ~evidence.unchanging)
-        self.edges, self.chance = edges[self.shown], chance[self.shown]
-
-    def _sizes(self) -> Array:
-        """By token: how many tokens its finding has, or 0 if it lies inside another's."""
-        edges, chance = self.edges, self.chance
-        alone = group_max(edges.first, chance * (edges.tokens == 1), len(self.keep), 0)
-        needed = np.maximum(alone, config.SHOWN_JOIN * (1 - self.keep))
-        token, edge = edges.covered
-        joins = np.flatnonzero(
-            (edges.tokens > 1) & (chance > group_max(edge, needed[token], len(edges), 0))
-        )
-        joins = joins[np.argsort(-chance[joins], kind="stable")]
-        sizes = np.ones(len(self.keep), np.int64)
-        for first, size in zip(edges.first[joins], edges.tokens[joins], strict=True):
-            if (sizes[first : first + size] == 1).all():
-                sizes[first], sizes[first + 1 : first + size] = size, 0
-        return sizes
-
-    def _rows(self) -> Array:
-        tokens, sizes = self.book.tokens, self._sizes()
-        first = np.flatnonzero(sizes)
-        keep = group_min(np.cumsum(sizes > 0) - 1, self.keep, len(first), 1)
-        start, end = tokens.start[first], tokens.end[first + sizes[first] - 1]
-        rows = records(ROW, start, end, keep, first, sizes[first])
-        doubtful: Array = rows[keep <= 1 - self.slightest]
-        return doubtful
-
-    def table(self) -> Table:
-        book, edges, rows = self.book, self.edges, self._rows()
-        bounds = offsets_of(edges.first, len(self.keep))
-        low, high = bounds[rows["first"]], bounds[rows["first"] + rows["tokens"]]
-        edge, row = expand(low, high - low)
-        whole = edges.first[edge] == rows["first"][row]
-        whole &= edges.tokens[edge] == rows["tokens"][row]
-        order = np.lexsort((-self.chance[edge], row))
-        order = order[(whole | (edges.tokens[edge] == 1))[order]]
-        edge, row = edge[order], row[order]
-        span = edges.span[edge]
-        start, end = book.lattice.start[span], book.lattice.end[span]
-        texts = np.array(typeset_all(book, span, self.choices.text[edges.choice[edge]]), object)
-
-        # The best candidate decides whether the marks beside the word belong to the finding.
-        best = np.flatnonzero(np.diff(row, prepend=-1))
-        rows["start"][row[best]] = np.minimum(rows["start"][row[best]], start[best])
-        rows["end"][row[best]] = np.maximum(rows["end"][row[best]], end[best])
-        specks = row[best[texts[best] == ""]]
-        _take_a_space(rows, specks[rows["tokens"][specks] == 1], book.tokens)
-
-        row_start, row_end, text = rows["start"][row], rows["end"][row], book.tokens.text
-        inside = (start >= row_start) & (end <= row_end)
-        for place in np.flatnonzero(inside & (end - start < row_end - row_start)).tolist():
-            before, after = text[row_start[place] : start[place]], text[end[place] : row_end[place]]
-            around = before + texts[place] + after
-            texts[place] = around if texts[place] else around.strip(" ")
-        return rows, records(OPTION, row_start, texts, self.chance[edge], self.shown[edge])[inside]
-
-
-def _take_a_space(rows: Array, specks: Array, tokens: Tokens) -> None:
-    """A speck that stands alone takes one of its spaces with it."""
-    start, end, space = rows["start"][specks], rows["end"][specks], ord(" ")
-    after = (start == tokens.chunk_start[rows["first"][specks]]) & (
-        tokens.code_points[end] == space
+def _changes(evidence: Evidence, rows: Array, cures: Array) -> list[Change]:
+    models = sum((each.kind == "llm") << bit for bit, each in enumerate(evidence.book.readers))
+    columns = (
+        *(rows[name] for name in ("start", "end", "first", "tokens")),
+        *(cures[name] for name in ("text", "chance")),
+        cures["read_by"] & ~models > 0,
+        cures["read_by"] & models > 0,
+        cures["origin"] & Origin.MEMORY > 0,
     )
-    rows["end"][specks] += after
-    free = start > preceding(rows["end"])[specks]
-    rows["start"][specks] -= ~after & free & (tokens.code_points[start - 1] == space)
+    return list(map(Change, *(column.tolist() for column in columns)))

@@ -1,14 +1,12 @@
 """Findings on their way to an analysis: rows of text, each with the options for replacing it."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 
 from proofer.engine.arrays import Array, group_sum
-from proofer.engine.ranking.punctuation import Repair
+from proofer.engine.index.book import BookIndex
 from proofer.engine.strings import numbered
-from proofer.engine.text.tokens import Tokens
 
 _MOST_CANDIDATES = 9
 _HALF = re.compile(r"\S+")
@@ -19,7 +17,7 @@ ROW = np.dtype(
         ("end", np.int64),
         ("keep", np.float64),
         ("first", np.int64),
-        ("tokens", np.int64),
+        ("tokens", np.int64),  # none for a gap, which follows the token `first`
     ]
 )
 OPTION = np.dtype(
@@ -27,7 +25,9 @@ OPTION = np.dtype(
         ("start", np.int64),  # its row's
         ("text", object),
         ("chance", np.float64),
-        ("edge", np.int64),  # or -1, for punctuation between words
+        ("edge", np.int64),  # or -1, for a gap between words
+        ("origin", np.int64),
+        ("read_by", np.int64),
     ]
 )
 
@@ -39,32 +39,33 @@ def texts_of(rows: Array, text: str) -> list[str]:
     return [text[start:end] for start, end in rows[["start", "end"]].tolist()]
 
 
-def _exchanged(
-    table: Table, dropped: Array, new_rows: list[object], new_options: list[object]
-) -> Table:
+def _exchanged(table: Table, dropped: Array, new_rows: Array, new_options: Array) -> Table:
     """Without the `dropped` rows, and with some new ones in their places."""
     rows, options = table
-    if not new_rows:
+    if not len(new_rows) and not dropped.any():
         return table
     options = options[~np.isin(options["start"], rows["start"][dropped])]
-    options = np.append(options, np.array(new_options, OPTION))
-    rows = np.append(rows[~dropped], np.array(new_rows, ROW))
+    options = np.append(options, new_options)
+    rows = np.append(rows[~dropped], new_rows)
     return rows[np.argsort(rows["start"])], options[np.argsort(options["start"], kind="stable")]
 
 
-def in_halves(table: Table, tokens: Tokens) -> Table:
-    """A word broken across files is judged whole and repaired in each."""
-    rows, options = table
-    across = tokens.document_at(rows["start"]) != tokens.document_at(rows["end"] - 1)
-    new_rows, new_options = list[object](), list[object]()
+def in_halves(table: Table, book: BookIndex) -> Table:
+    """A word broken across files or hidden text is judged whole and repaired on either side."""
+    (rows, options), tokens = table, book.tokens
+    joints = tokens.document_starts - 1
+    across = joints.searchsorted(rows["end"]) > joints.searchsorted(rows["start"])
+    across |= book.hidden.count_within(rows["start"], rows["end"]) > 0
+    new_rows, new_options = [], []
     for start, end, *rest in rows[across].tolist():
         halves = list(_HALF.finditer(tokens.text, start, end))
         new_rows += [(*half.span(), *rest) for half in halves]
-        for _, text, chance, edge in options[options["start"] == start].tolist():
+        low, high = options["start"].searchsorted([start, start + 1])
+        for _, text, *others in options[low:high].tolist():
             if len(texts := _HALF.findall(text)) == len(halves):
                 pairs = zip(halves, texts, strict=True)
-                new_options += [(half.start(), part, chance, edge) for half, part in pairs]
-    return _exchanged(table, across, new_rows, new_options)
+                new_options += [(half.start(), part, *others) for half, part in pairs]
+    return _exchanged(table, across, np.array(new_rows, ROW), np.array(new_options, OPTION))
 
 
 def pooled(table: Table, text: str) -> Table:
@@ -87,18 +88,14 @@ def pooled(table: Table, text: str) -> Table:
     return rows, options[ranked[place < _MOST_CANDIDATES]]
 
 
-def with_repairs(table: Table, found: Iterable[Repair]) -> Table:
-    """Add the repairs of punctuation. Each displaces lesser doubts, and yields to greater ones."""
+def merged(table: Table, more: Table) -> Table:
+    """Each further row displaces lesser doubts that overlap it, and yields to greater ones."""
     starts, ends, keeps = (table[0][name].copy() for name in ("start", "end", "keep"))
-    displaced, new_rows, new_options = (
-        np.zeros(len(starts), np.bool_),
-        list[object](),
-        list[object](),
-    )
-    for start, end, text, chance, keep in found:
+    (rows, options), displaced = more, np.zeros(len(starts), np.bool_)
+    stays = np.zeros(len(rows), np.bool_)
+    for row, (start, end, keep, *_) in enumerate(rows.tolist()):
         overlapped = slice(ends.searchsorted(start, "right"), starts.searchsorted(end))
-        if (keeps[overlapped] > 1 - chance).all():
-            displaced[overlapped] = True
-            new_rows.append((start, end, keep, 0, 0))
-            new_options.append((start, text, chance, -1))
-    return _exchanged(table, displaced, new_rows, new_options)
+        if (keeps[overlapped] > keep).all():
+            stays[row] = displaced[overlapped] = True
+    options = options[np.isin(options["start"], rows["start"][stays])]
+    return _exchanged(table, displaced, rows[stays], options)

@@ -13,7 +13,8 @@ from proofer.engine.text.cases import Case
 
 def propose(request: Request) -> Proposals:
     cures = [_recased(request, found) for found in dictionary.search(request).finds]
-    return Proposals.join([*_other_cases(request), *cures])
+    capitals = [_in_capitals(request, found) for found in dictionary.search(request).finds]
+    return Proposals.join([*_other_cases(request), *cures, *capitals])
 
 
 def _other_cases(request: Request) -> Iterator[Proposals]:
@@ -26,6 +27,13 @@ def _other_cases(request: Request) -> Iterator[Proposals]:
     for recase, wanted in (str.lower, likely), (str.capitalize, likely), (str.upper, False):
         chosen = words[mixed | wanted]
         yield Proposals.by_type(chosen, map(recase, picked(lattice.reads, chosen)))
+
+
+def _in_capitals(request: Request, found: Found) -> Proposals:
+    """The cures of a word with a capital inside, such as `lN`, which may all have been so."""
+    irregular = np.append(request.book.words.case == Case.IRREGULAR, False)
+    types, texts, _ = found.where(irregular[np.minimum(found.types, len(irregular) - 1)])
+    return Proposals.by_type(types, map(str.upper, unpack(texts)))
 
 
 def _recased(request: Request, found: Found) -> Proposals:

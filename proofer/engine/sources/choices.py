@@ -6,24 +6,28 @@ from functools import cached_property
 
 import numpy as np
 
-from proofer.engine.arrays import Array, Columns, expand
+from proofer.engine.arrays import Array, Columns, expand, group_sum
 from proofer.engine.findings import Origin
 from proofer.engine.index.book import BookIndex
 from proofer.engine.index.lattice import Kind
 from proofer.engine.search.position import MOST_PARTS
 from proofer.engine.sources import (
+    alternatives,
     cases,
     dictionary,
-    marks,
+    hyphens,
     memory,
     numbers,
     readers,
     specks,
+    splits,
     unlisted,
 )
 from proofer.engine.sources.request import EVERYWHERE, NOWHERE, Proposals, Request
 from proofer.engine.strings import Packed, numbered, pack, picked, where_true
 from proofer.engine.text.tokens import LONGEST_WORD, core
+
+_USUAL_FIT = 1.5  # in nats: how much likelier its neighbours make a word
 
 
 def _as_read(request: Request) -> Proposals:
@@ -44,7 +48,9 @@ SOURCES: dict[Origin, Callable[[Request], Proposals]] = {
     Origin.CASE: cases.propose,
     Origin.SPECK: specks.propose,
     Origin.NUMBER: numbers.propose,
-    Origin.MARK: marks.propose,
+    Origin.SPLIT: splits.propose,
+    Origin.HYPHEN: hyphens.propose,
+    Origin.ALTERNATIVE: alternatives.propose,
     Origin.READER: readers.propose,
     Origin.MEMORY: memory.propose,
     Origin.ANSWER: _answers,
@@ -61,6 +67,7 @@ class Choices(Columns):
     origin: Array
     everywhere: Array  # it was proposed for the type, and not just for some occurrences
     forms: Array  # [row, MOST_PARTS]: the text's words, as rows of the vocabulary
+    middle_cost: Array  # of the words that have no room there: only the ends meet the context
 
     @cached_property
     def as_read(self) -> Array:
@@ -78,6 +85,7 @@ class Placed(Columns):
 
     span: Array
     choice: Array
+    origin: Array
     cost: Array
 
 
@@ -85,13 +93,13 @@ def propose(request: Request) -> tuple[Choices, Placed]:
     lattice, parts = request.book.lattice, [source(request) for source in SOURCES.values()]
     proposed, origins = Proposals.join(parts), np.repeat(list(SOURCES), list(map(len, parts)))
     texts, spelling = numbered(proposed.text.tolist())
-    forms, sizes = _forms_of(request.book, texts)
+    forms, middle_costs = _forms_of(request.book, texts)
 
-    unchanged = np.isin(lattice.kind, [Kind.WIDE, Kind.MARK])[proposed.type]
+    unchanged = (lattice.kind == Kind.WIDE)[proposed.type]
     for row in np.flatnonzero(unchanged).tolist():
         unchanged[row] = proposed.text[row] == lattice.reads[proposed.type[row]]
     wordlike = (lattice.packed.lengths[proposed.type] <= LONGEST_WORD) | (origins == Origin.READ)
-    kept = np.flatnonzero(~unchanged & wordlike & (sizes[spelling] <= MOST_PARTS))
+    kept = np.flatnonzero(~unchanged & wordlike)
     proposed = proposed[kept]
     keys, choice = np.unique(proposed.type * len(texts) + spelling[kept], return_inverse=True)
     origin = np.zeros(len(keys), np.int64)
@@ -100,21 +108,28 @@ def propose(request: Request) -> tuple[Choices, Placed]:
     types, spelling = np.divmod(keys, max(1, len(texts)))
     return (
         Choices(
-            types, np.array(texts, object)[spelling], spelling, origin, everywhere, forms[spelling]
+            types,
+            np.array(texts, object)[spelling],
+            spelling,
+            origin,
+            everywhere,
+            forms[spelling],
+            middle_costs[spelling],
         ),
-        Placed(proposed.span, choice, proposed.cost)[proposed.span >= 0],
+        Placed(proposed.span, choice, origins[kept], proposed.cost)[proposed.span >= 0],
     )
 
 
 def _forms_of(book: BookIndex, texts: list[str]) -> tuple[Array, Array]:
-    """The vocabulary's rows for each text's first words, and how many words it has."""
+    """The vocabulary's rows for each text's first and last words, and the cost of the others."""
     words = " ".join(texts).split(" ") if texts else []
     for place in np.flatnonzero(~where_true(str.isalpha, words)).tolist():
         words[place] = core(words[place])
     printed = pack(texts)
     sizes = 1 + printed.count_where(printed.chars == ord(" "))
-    starts = np.cumsum(sizes) - sizes
-    word, text = expand(starts, np.minimum(sizes, MOST_PARTS))
+    part, text = expand(0 * sizes, sizes)
+    rows, middle = book.vocabulary.add(words), (part >= MOST_PARTS - 1) & (part < sizes[text] - 1)
     forms = np.zeros((len(texts), MOST_PARTS), np.int32)
-    forms[text, word - starts[text]] = book.vocabulary.add(words)[word]
-    return forms, sizes
+    forms[text[~middle], np.minimum(part, MOST_PARTS - 1)[~middle]] = rows[~middle]
+    costs = np.minimum(book.forms.cost[rows[middle]], 20) - _USUAL_FIT
+    return forms, group_sum(text[middle], costs, len(texts))

@@ -1,7 +1,7 @@
 """What a source is asked, and what it answers."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -71,6 +71,14 @@ class Request:
     def of_kind(self, *kinds: Kind) -> Array:
         chosen: Array = self.types[np.isin(self.book.lattice.kind[self.types], kinds)]
         return chosen
+
+    def at(self, pairs: Iterable[tuple[int, str]], cost: float = np.inf) -> Proposals:
+        """Proposals for single occurrences, from pairs of a span and a text."""
+        by_span = Proposals.of(pairs)
+        types, costs = self.book.lattice.type[by_span.type], np.full(len(by_span), cost)
+        return replace(by_span, type=types, span=by_span.type, cost=costs)[
+            np.isin(types, self.types)
+        ]
 
     @cached_property
     def words(self) -> Array:

@@ -28,14 +28,15 @@ LONGEST_WORD = 48
 """Anything longer is no word, and is left alone."""
 
 _CHUNK = re.compile(
-    rf"((?:[^{HYPHENS}\s—–―‒]+|(?<={LETTER})[{HYPHENS}]\s{{1,40}}(?=[^\W\d_])"
+    rf"((?:[^{HYPHENS}\s—–―‒]+|(?<={LETTER})[{HYPHENS}]\s{{1,400}}(?=[^\W\d_])"
     rf"|(?<!-)-(?!-)|[{HYPHENS[1:]}])++)"
 )
 _CORE = re.compile(rf"[^\W_](?:.*(?:[^\W_]|[{MARKS}]))?", re.DOTALL)
 GUILLEMETS = "«»"
+SENTENCE_MARKS = ".,;:!?-"
 _OPENING, _CLOSING = '"“„‚', '.,;:?"“”'
-_ORDINARY = frozenset(_OPENING + _CLOSING + "()[]'‘’!-*&§%$£€…‹›′″°№†‡¶")
-_SIGNS = _ORDINARY | frozenset(GUILLEMETS + "=+<>×÷±≤≥−•·/#_@©")  # mean something standing alone
+ORDINARY = frozenset(_OPENING + _CLOSING + "()[]'‘’!-*&§%$£€…‹›′″°№†‡¶")
+_SIGNS = ORDINARY | frozenset(GUILLEMETS + "=+<>×÷±≤≥−•·/#_@©")  # mean something standing alone
 _FEWEST_STRAYS = 3
 _OPENS_A_QUOTE = re.compile(rf"(?<!\S)[{GUILLEMETS}]")
 
@@ -71,10 +72,10 @@ def _chunk(chunk: str, quotes: str) -> Chunk:
         start,
         end,
         plain(chunk[start:end]),
-        next((ord(char) for char in reversed(chunk[end:]) if char in ".,;:!?-"), 0),
+        next((ord(char) for char in reversed(chunk[end:]) if char in SENTENCE_MARKS), 0),
         min(start, len(chunk) - len(chunk.lstrip(_OPENING + quotes))),
         max(end, len(chunk.rstrip(_CLOSING + quotes))),
-        sum(char not in _ORDINARY and char not in quotes for char in edges)
+        sum(char not in ORDINARY and char not in quotes for char in edges)
         if core or not {*chunk} <= _SIGNS
         else 0,
         BREAK.search(chunk) is not None,
@@ -169,6 +170,12 @@ class Tokens:
     @cached_property
     def counts(self) -> Array:
         return np.bincount(self.word, minlength=len(self.words))
+
+    @cached_property
+    def worded(self) -> Array:
+        """The tokens that are no ordinary punctuation standing between spaces."""
+        alphanumeric = where_true(_CORE.search, self.words)[self.word]
+        return np.flatnonzero(alphanumeric | (self.oddness > 0))
 
     @cached_property
     def typeface(self) -> Typeface:

@@ -14,7 +14,7 @@ from proofer.engine.languages import CAPITAL, COUNTED, LOWER, SUSPECT
 from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.features.columns import Named, squashed
 from proofer.engine.sources.choices import Choices
-from proofer.engine.strings import picked
+from proofer.engine.strings import picked, where_true
 from proofer.engine.text.cases import Case
 
 _TAGS = {"small": LOWER, "with a capital": CAPITAL, "by frequency": COUNTED, "as suspect": SUSPECT}
@@ -30,6 +30,9 @@ def word_features(book: BookIndex, choices: Choices, weights: Weights) -> Named:
     yield "listed cost", np.minimum(weights.listed_costs[rarest], 32) / 8
     yield "listed", form.cost < UNLISTED
     yield from ((f"listed {name}", form.tags & tag > 0) for name, tag in _TAGS.items())
+    yield "cost in print", np.minimum(form.period_cost, 20) / 4
+    yield "modern cost", np.minimum(form.cost, 24) / 4
+    yield "in print", form.period_cost < 20
     yield "plausible", form.plausible
     yield "compound", form.parts > 1
     yield "old spelling", form.old
@@ -83,9 +86,13 @@ def change_features(evidence: Evidence, choices: Choices, weights: Weights) -> N
     same_key = book.forms.key[choices.forms[:, 0]] == book.words.key[choices.type * is_token]
     yield "same word", is_token & same_key
     yield "words", (choices.forms > 0).sum(axis=1)
+    yield (
+        "only spaces",
+        where_true(bool, (a == b.replace(" ", "") for a, b in zip(reads, texts, strict=True))),
+    )
     yield "deletes", choices.forms[:, 0] == 0
     yield "occurrences", np.log(counts[choices.type])
-    for origin in Origin.DICTIONARY, Origin.UNLISTED, Origin.NUMBER:
+    for origin in Origin.DICTIONARY, Origin.UNLISTED, Origin.NUMBER, Origin.SPLIT:
         yield f"source {origin.name.lower()}", choices.origin & origin > 0
     # How often the channel would turn this word into the text, against how often that is read.
     printed = weights.local_counts[:, 0] + len(book.tokens) * np.exp(-weights.word_costs[:, 0])

@@ -2,21 +2,32 @@
 
 import numpy as np
 
-from proofer.engine.arrays import Array, group_sum, moving_mean
+from proofer.engine.arrays import Array, moving_mean
+from proofer.engine.findings import Origin
 from proofer.engine.index.lattice import Kind
+from proofer.engine.lm.print_model import words_in
 from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.features.columns import Named, log_share, squashed
+from proofer.engine.ranking.features.readers import edge_reader_features, token_reader_features
+from proofer.engine.search.graph import CURATED
 from proofer.engine.text.cases import Case
 from proofer.engine.text.tokens import GUILLEMETS, following, preceding
 
-_FITS = ("fit left", "fit right", "class fit left", "class fit right")
+_FITS = (
+    "fit left",
+    "fit right",
+    "print class fit left",
+    "print class fit right",
+    "class fit left",
+    "class fit right",
+)
 
 
 def token_features(evidence: Evidence) -> Named:
     yield from _book(evidence)
     yield from _surroundings(evidence)
     yield from _rivals(evidence)
-    yield from _readers(evidence)
+    yield from token_reader_features(evidence)
 
 
 def _book(evidence: Evidence) -> Named:
@@ -25,11 +36,14 @@ def _book(evidence: Evidence) -> Named:
     yield "book's odd words", log_share(~book.words.plausible[book.tokens.word])
     yield "book's noise", np.log(calibration.noise)
     yield "book's novelty", np.log(calibration.novelty)
-    yield "book's sure errors", log_share(evidence.gain[evidence.path] > 6)
+    yield "book's sure errors", log_share(evidence.gain[evidence.context.path] > 6)
     yield "book's size", np.log(np.clip(len(book.tokens), 100, 40_000)) / 2
     yield "taught words", np.log(np.clip(book.vocabulary.taught.total(), 100, 100_000)) / 2
     yield "trained", bool(book.knowledge.model.corrections)
     yield "has a dictionary", bool(book.knowledge.languages)
+    yield "size of the print model", np.log1p(words_in(book.knowledge.models.printed) / 1e5)
+    yield "book's period", 3 * calibration.period_share
+    yield "capitalises nouns", any(each.capitalised_nouns for each in book.knowledge.languages)
     yield "book's old spelling", np.log(book.old_spelling + 0.003)
 
 
@@ -56,6 +70,24 @@ def _surroundings(evidence: Evidence) -> Named:
     yield "broken", tokens.broken
     yield "across files", tokens.document != tokens.document_at(tokens.end - 1)
     yield "opens a file", tokens.document != preceding(tokens.document, -1)
+    yield "foreign", book.foreign
+    yield "opens a paragraph", preceding(tokens.lines_after > 1, True)
+    yield (
+        "length of its line",
+        np.log(np.bincount(line := np.cumsum(preceding(tokens.lines_after > 0)))[line].clip(1, 20)),
+    )
+    apostrophes = np.cumsum(np.isin(tokens.code_points, [*map(ord, "'’")]))
+    elided = apostrophes[tokens.chunk_end - 1] - np.append(0, apostrophes)[tokens.chunk_start]
+    yield "apostrophes near", np.log(moving_mean(elided, 12) + 0.05)
+    attested = (book.words.period_cost < 20) & ~(book.words.tags & CURATED > 0)
+    yield (
+        "dialect near",
+        np.log(moving_mean((attested & (book.words.case == Case.SMALL))[tokens.word], 12) + 0.03),
+    )
+    yield "numbers near", np.log(moving_mean(book.words.number[tokens.word], 8) + 0.05)
+    # Dialect and science are rich in odd words too, but not in words with a sure cure.
+    sure = evidence.best_gain(~evidence.edges.keeps) > 8
+    yield "sure errors near", np.log(moving_mean(sure, 25) + 0.01)
     yield "odd marks", np.minimum(tokens.oddness, 2)
 
 
@@ -71,30 +103,9 @@ def _rivals(evidence: Evidence) -> Named:
     yield "stray guillemet", guillemet & (tokens.oddness > 0)
     yield "best join", squashed(evidence.best_gain(edges.tokens > 1))
     yield from zip(_FITS, evidence.fits[keep].T.clip(-6, 8) / 2, strict=True)
+    yield "nearest use", np.log(evidence.nearest_use(keep).clip(3, 5000)) / 2
     yield "case cost", squashed(edges.case_cost[keep])
     yield "script mismatch", evidence.script_mismatch(keep)
-
-
-def _readers(evidence: Evidence) -> Named:
-    agreed, confidence = evidence.book.readings.agreed, evidence.book.readings.confidence
-    disputed = agreed < 0
-    yield "agreed", agreed > 0
-    yield "disputed", disputed
-    yield "disputes near", moving_mean(disputed, 20)
-    verdicts = group_sum(
-        evidence.edges.first,
-        evidence.edges.seconded * np.tanh((evidence.gain + 3) / 6),
-        len(agreed),
-    )
-    yield "verdicts", disputed * 3 * verdicts.sum() / (disputed.sum() + 5)
-    yield (
-        "verdicts near",
-        disputed * 3 * moving_mean(verdicts, 150) / (moving_mean(disputed, 150) + 0.02),
-    )
-    yield "verdict", 2 * verdicts
-    yield "has a confidence", ~np.isnan(confidence)
-    yield "confidence", np.nan_to_num(confidence - 0.8) * 3
-    yield "log doubt", np.nan_to_num(np.log(1.02 - confidence) + 2)
 
 
 def edge_features(evidence: Evidence, chosen: Array) -> Named:
@@ -110,25 +121,27 @@ def edge_features(evidence: Evidence, chosen: Array) -> Named:
     yield "rank", np.log1p(evidence.rank[chosen])
     yield "share of the gain", np.exp(evidence.gain[chosen] - evidence.total_gain[first]) * 2
     yield "fit elsewhere", evidence.fit_elsewhere[chosen].clip(-6, 6) / 2
+    yield "belief elsewhere", 4 * evidence.belief_elsewhere[chosen]
     yield "on the best path", evidence.on_path[chosen]
     yield "case cost", squashed(edges.case_cost)
     yield from zip(_FITS, evidence.fits[chosen].T.clip(-6, 8) / 2, strict=True)
     yield "script mismatch", evidence.script_mismatch(chosen)
-    yield "seconded", edges.seconded
-    yield "offered", edges.offered
-    yield "closer to the second", evidence.closer_to_second[chosen]
+    yield "gain by classes", squashed(evidence.class_gain[chosen])
+    for origin in Origin.ALTERNATIVE, Origin.HYPHEN:
+        yield f"source {origin.name.lower()}", edges.origin & origin > 0
+    yield "nearest use", np.log(evidence.nearest_use(chosen).clip(3, 5000)) / 2
+    yield "support", np.log1p(evidence.support[edges.choice])
+    yield (
+        "share of the support",
+        np.log(evidence.support[edges.choice] / (len(tokens) + 200) + 1e-4),
+    )
+    yield from edge_reader_features(evidence, chosen)
 
     several, last_word = last > first, tokens.word[last]
     last_cost = evidence.weights.word_costs[evidence.edges.choice[evidence.keep[last]], 0]
     yield "last token's cost", several * squashed(last_cost - 12)
     yield "last token plausible", several * book.words.plausible[last_word]
-    yield (
-        "last token's length",
-        several
-        * np.log1p(
-            book.forms.length[evidence.choices.forms[evidence.edges.choice[evidence.keep[last]], 0]]
-        ),
-    )
+    yield "last token's length", several * np.log1p(book.words.length[last_word])
     yield "last token's fit", several * evidence.fits[evidence.keep[last], 0].clip(-6, 8) / 2
     gap = tokens.code_points[tokens.end[first]]
     for name, marks in {"a space": " \n", "a stop": ".,", "a dash": "—–-=¬"}.items():

@@ -1,0 +1,1 @@
+"""Proofreading what stands between the words: punctuation, spacing and dropped words."""

@@ -1,0 +1,184 @@
+"""Which changes only a person may make, however sure the ranker is.
+
+A noisy book is no evidence that `mm` after a number is a speck. So whatever no later check could
+restore (a word, a mark, a number, a unit, a numeral) needs evidence about that very thing: another
+reader saw the page so, the model was taught so, or this book misreads that mark elsewhere too.
+"""
+
+import re
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from proofer.engine import config
+from proofer.engine.arrays import Array
+from proofer.engine.index.book import BookIndex
+from proofer.engine.languages import LOWER
+from proofer.engine.strings import where_true
+from proofer.engine.text.cases import Case
+from proofer.engine.text.pairs import BRACKETS
+from proofer.engine.text.tokens import ORDINARY, preceding, words_of
+from proofer.engine.text.typesetting import BREAK, plain
+
+_NUMERAL = re.compile("(?=.)M{0,3}(?:C[MD]|D?C{0,4})(?:X[CL]|L?X{0,4})(?:I[XV]|V?I{0,4})")
+_ADDRESS = re.compile(
+    r"://|\w@\w+\.\w|^www\.|\w\.(?:com|org|net|edu|txt|pdf|html?|jpg)\b|\w[/\\]\w+[/\\]"
+)
+_UNIT = re.compile(r"\S{1,3}(?:[/·]\w{1,3})*")  # after a number
+_ELIDED = re.compile(r"^\w'(?!')|(?<!')'\w$")
+_BRACKETS = {*BRACKETS, *BRACKETS.values()}
+_NAME_CASE = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]+|[A-Z][a-z][A-Z]|[a-z]{1,2}[A-Z]{2,}")
+_OPERATORS = tuple("=^+*/<>×÷")
+
+
+class Change(NamedTuple):
+    """A finding with its likeliest candidate. A gap has no tokens, and follows `first`."""
+
+    start: int
+    end: int
+    first: int
+    tokens: int
+    text: str
+    chance: float
+    seen: bool  # by a reader of the page
+    told: bool  # by a language model
+    taught: bool
+
+
+def guarded(book: BookIndex, changes: list[Change]) -> Array:
+    policy = _Policy(book, changes)
+    return np.fromiter(map(policy.needs_a_person, changes), np.bool_, len(changes))
+
+
+class _Policy:
+    def __init__(self, book: BookIndex, changes: list[Change]) -> None:
+        self.book, tokens, words = book, book.tokens, book.words
+        self.text, number = tokens.text, words.number[tokens.word]
+        short = where_true(_UNIT.fullmatch, tokens.words)[tokens.word] & (tokens.oddness == 0)
+        unit = preceding(number & (tokens.mark == 0)) & short
+        capitals = (words.case == Case.CAPITALS) | (
+            (words.case == Case.TITLE) & (words.letters == 1)
+        )
+        code = (words.digits > 0) & capitals & (words.letters <= 2 * words.digits)
+        numeral = where_true(_is_numeral, tokens.words) & (words.length > 1)
+        # Where a sentence begins, `II` is more often a misread word than a numeral.
+        opens = tokens.opens_sentence & (tokens.mark == 0) & (words.case != Case.SMALL)[tokens.word]
+        exact = number | unit | code[tokens.word] | (numeral[tokens.word] & ~opens)
+        self.exact: list[bool] = exact.tolist()
+        self.closed: list[bool] = (book.foreign | book.fragment).tolist()
+        self.misread_beside: dict[str, set[int]] = defaultdict(set)  # by mark: words
+        for change in changes:
+            if change.chance > 0.5:
+                for mark in _lost_marks(self.text[change.start : change.end], change.text):
+                    self.misread_beside[mark].add(int(tokens.word[change.first]))
+
+    def needs_a_person(self, change: Change) -> bool:
+        read = self.text[change.start : change.end]
+        tokens = slice(max(change.first, 0), change.first + (change.tokens or 1))
+        if any(self.closed[tokens]) or self._breaks_a_pair(change, read):
+            return True
+        if change.seen:
+            return False
+        if any(self.exact[tokens]) and (change.tokens or self._within_a_number(change)):
+            return True
+        if change.told and self._rewords(change, read):
+            return True
+        if read.isalpha() and change.text.isalpha() and len(read) > 2 and read[1:].islower():
+            return self._is_elision(change, read)  # most changes
+        attested = change.taught or change.told
+        return (
+            _digits(change.text) not in ("", _digits(read))
+            or (not attested and (self._deletes_a_word(change, read) or self._loses_a_mark(change)))
+            or (not attested and _loses_a_hyphen(read, change.text))
+            or _changes_a_numeral(read, change.text)
+            or self._is_elision(change, read)
+            or self._in_a_formula(change, read)
+            or self._recases_a_name(change, read)
+            or _ADDRESS.search(read) is not None
+        )
+
+    def _breaks_a_pair(self, change: Change, read: str) -> bool:
+        if read.isalpha():
+            return False
+        low, high = np.searchsorted(self.book.paired_brackets, [change.start, change.end])
+        needed = Counter(self.text[place] for place in self.book.paired_brackets[low:high])
+        added = Counter(filter(_BRACKETS.__contains__, change.text)) - Counter(read)
+        return bool(needed - Counter(change.text)) or bool(added and not change.seen)
+
+    def _within_a_number(self, change: Change) -> bool:
+        return self.text[change.end : change.end + 2].lstrip()[:1].isdigit()
+
+    def _rewords(self, change: Change, read: str) -> bool:
+        """A language model may paraphrase what was printed rightly."""
+        if not change.tokens:
+            return words_of(read) != words_of(change.text)
+        words = self.book.tokens.word[change.first : change.first + change.tokens]
+        unlike = Levenshtein.normalized_distance(plain(read).lower(), change.text.lower()) > 0.5
+        return bool(unlike and self.book.words.plausible[words].all())
+
+    def _deletes_a_word(self, change: Change, read: str) -> bool:
+        return bool(
+            change.tokens
+            and Counter(words_of(change.text).split()) < Counter(words_of(read).split())
+        )
+
+    def _loses_a_mark(self, change: Change) -> bool:
+        own = {int(self.book.tokens.word[change.first])}
+        lost = _lost_marks(self.text[change.start : change.end], change.text)
+        return any(len(self.misread_beside[mark] - own) < config.DEBRIS_WORDS for mark in lost)
+
+    def _is_elision(self, change: Change, read: str) -> bool:
+        """An apostrophe beside a letter may stand for others that the author left out."""
+        around = plain(self.text[max(change.start - 1, 0) : change.end + 1])
+        if "'" not in around:
+            return False
+        if not change.tokens:  # it would go: 'orse, an'
+            return _ELIDED.search(around) is not None and "'" not in plain(change.text)
+        text = plain(change.text)  # the letters would be supplied: pow'r, goin'
+        head, _, tail = around.partition("'")
+        supplied = text.startswith(words_of(head)) and text.endswith(words_of(tail))
+        return supplied and len(text) >= len(read) and "'" not in text and text != plain(read)
+
+    def _in_a_formula(self, change: Change, read: str) -> bool:
+        before = self.text[max(change.start - 3, 0) : change.start].rstrip(" ")
+        after = self.text[change.end : change.end + 3].lstrip(" ")
+        beside = before.endswith(_OPERATORS) or after.startswith(_OPERATORS)
+        around = self.text[max(change.start - 40, 0) : change.end + 40]
+        is_operator = read.strip() in _OPERATORS and any(sign in around for sign in "=<>")
+        return is_operator or (len(read.strip()) == 1 and beside)
+
+    def _recases_a_name(self, change: Change, read: str) -> bool:
+        """Such as iPhone or mRNA, which no dictionary has in small letters."""
+        listed = self.book.words.tags[self.book.tokens.word[change.first]] & LOWER
+        return bool(
+            read.lower() == change.text.lower() and not listed and _NAME_CASE.fullmatch(read)
+        )
+
+
+def _is_numeral(word: str) -> bool:
+    return (word.isupper() or word.islower()) and _NUMERAL.fullmatch(word.upper()) is not None
+
+
+def _changes_a_numeral(read: str, text: str) -> bool:
+    return read.isupper() and _is_numeral(read) and _is_numeral(text) and read != text.upper()
+
+
+def _loses_a_hyphen(read: str, text: str) -> bool:
+    """At a line's end, where it may be a compound's own."""
+    return "\n" in read and BREAK.search(read) is not None and BREAK.search(text) is None
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
+
+
+def _lost_marks(read: str, text: str) -> list[str]:
+    """Those that go. An odd one that is read as a letter is mended, not lost."""
+    if read.isalnum():
+        return []
+    lost = Counter(plain(read)) - Counter(plain(text))
+    mended = sum(map(str.isalpha, text)) > sum(map(str.isalpha, read))
+    marks = [char for char in lost if not (char.isalnum() or char.isspace())]
+    return [mark for mark in marks if mark in ORDINARY or mark in "/_" or not mended]
