@@ -156,7 +156,7 @@ class ReviewScreen(BaseScreen):
         self.book.follow_pages()
         self.book.show() if scroll else self.book.repaint()
         self._draw_frame()
-        self.scans.show(session.place if session.item else None, session.following)
+        self.scans.show(session.place, session.following)
         if self._counted != (state := (self.project.revision, self.size.width)):
             self._counted = state
             self.status.show(*notices.status(self.project, self.size.width))
