@@ -93,16 +93,15 @@ def listed(
     given: dict[str, set[str]] = {}
     for span, text in answers:
         given.setdefault(now.sources.original(span), set()).add(text)
-    places, answered = now.findings.places, {span for span, _ in answers}
-    doubtful = {
-        now.findings.analysis.text(row) for span in answered if (row := places.at(span)) is not None
-    }
+    places, analysis, answered = now.findings.places, now.findings.analysis, dict(answers)
+    rows = (row for span in answered if (row := places.at(span)) is not None)
+    is_real_word = {analysis.text(row): analysis.real_word[row] for row in rows}
     held = {
         twin: shown
-        for word in doubtful
+        for word, is_real in is_real_word.items()
         for twin in now.occurrences(word)
-        if twin not in answered and not now.ledger.held.at(twin)
-        if given[word] != {shown := now.within(twin)}
+        if twin not in answered and not (is_real and places.at(twin) is None)
+        if not now.ledger.held.at(twin) and given[word] != {shown := now.within(twin)}
     }
     held |= {hit.span: hit.text for hit in untouched}
     # The ledger passes over those where something has been decided, in this step or before.

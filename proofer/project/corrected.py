@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from statistics import fmean
 
 from proofer.document import Edit
 from proofer.editions import Furniture
@@ -118,8 +119,16 @@ class CorrectedText:
 
     @cached_property
     def errors_left(self) -> float:
-        """How many the engine expects."""
-        return float(self.findings.risk.sum())
+        """The wrong words that are expected: where the engine has doubts, where it sees nothing
+        and nobody has read, and where people differ."""
+        analysis, risk = self.findings.analysis, self.findings.risk
+        doubted = risk.sum() if analysis.words is None else risk @ analysis.words
+        unread = max(0.0, 1 - self.ledger.read_words / max(1, self.sources.word_count))
+        disputed = sum(
+            fmean(claim.entry.text != claim.original for claim in conflict.claims)
+            for conflict in self.ledger.conflicts
+        )
+        return float(doubted) + analysis.unflagged_errors * unread + disputed
 
     @property
     def automatic_count(self) -> int:

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from proofer.project import estimate, statistics
+from tests.project.conftest import TableEngine, open_project
 
 
 def test_history_falls_as_questions_are_answered(project):
@@ -10,6 +13,21 @@ def test_history_falls_as_questions_are_answered(project):
     points = statistics.history(project)
     assert [point.decisions for point in points] == list(range(len(points)))
     assert points[0].errors_left > 5 > 0.5 > points[-1].errors_left
+
+
+def test_the_guess_counts_unflagged_errors_in_what_nobody_has_read(engine, book):
+    class Modest(TableEngine):
+        def analyse(self, *arguments):
+            return replace(super().analyse(*arguments), unflagged_errors=20)
+
+    with open_project(book, language="en", engine=Modest()) as project:
+        while item := project.next():
+            project.decide(item, item.text)
+        assert statistics.summary(project).errors_left == pytest.approx(20, abs=0.5)
+        project.mark_read(project.pages()[0])
+        assert statistics.summary(project).errors_left == pytest.approx(20 * 13 / 35, abs=0.5)
+        project.mark_read(project.pages()[1])
+        assert statistics.summary(project).errors_left == 0
 
 
 def test_a_sample_counts_errors_that_nothing_flags(project_of):

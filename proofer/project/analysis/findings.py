@@ -1,6 +1,7 @@
 """The engine's findings as they stand after the log: which are settled, applied or still to ask."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from math import isfinite
 from numbers import Real
@@ -165,8 +166,9 @@ class Findings:
 
     @property
     def precision(self) -> float | None:
-        """The share of the engine's automatic edits that it expects to be exactly right."""
-        return 1 - float(self.risk[self.automatic].mean()) if self.automatic.any() else None
+        """The share of the engine's own standing edits that it expects to be exactly right."""
+        own = self.automatic & self.unanswered
+        return replace(self.analysis, guarded=~own).precision if own.any() else None
 
     def marks(self, span: Span, flags: bool) -> Iterator[Mark]:
         """The automatic edits that touch `span`, and the flags if they are wanted."""
