@@ -2,19 +2,18 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from importlib.metadata import version
-from types import SimpleNamespace
 
 import pytest
 from click.shell_completion import ShellComplete
 from click.testing import CliRunner
 
-from proofer import open_project
+from proofer import ProoferError, open_project
 from proofer.cli import main
 from proofer.cli.output import print_json
+from proofer.project.storage.store import Store
 
 
 def run(*arguments):
@@ -92,7 +91,11 @@ def test_work_is_exported_from_a_full_disk(tmp_path, monkeypatch):
     store = tmp_path / "book.db"
     open_project([tmp_path / "page.txt"], store, "en").close()
     before = store.read_bytes()
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+
+    def insert(*_):
+        raise ProoferError("the disk is full")
+
+    monkeypatch.setattr(Store, "insert", insert)
     assert "Wrote 1 file" in run("export", f"--store={store}", f"--out={tmp_path / 'out'}").stdout
     assert store.read_bytes() == before
 

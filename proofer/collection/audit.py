@@ -84,7 +84,9 @@ def audits_of(analysis: "Analysis", documents: Sequence[Document], explained: bo
     """A page's estimate is its share of the doubts, and by its length, of the unflagged errors."""
     import numpy as np
 
-    left = np.where(analysis.automatic, 1 - analysis.probability, analysis.doubt)
+    sizes = 1 if analysis.words is None else analysis.words
+    before = analysis.doubt * sizes
+    left = np.where(analysis.automatic, 1 - analysis.probability, analysis.doubt) * sizes
     length = max(sum(len(document.text) for document in documents), 1)
 
     def shares(doubts: "np.ndarray", total: float) -> tuple["np.ndarray", float]:
@@ -92,7 +94,7 @@ def audits_of(analysis: "Analysis", documents: Sequence[Document], explained: bo
         scaled = doubts * min(1, total / max(flagged, 1e-9))
         return np.cumsum([0, *scaled], dtype=float), max(total - flagged, 0) / length
 
-    totals = shares(analysis.doubt, _before(analysis)), shares(left, _left(analysis))
+    totals = shares(before, analysis.errors_before), shares(left, analysis.errors_left)
     audits = []
     for number, document in enumerate(documents):
         low, high = np.searchsorted(analysis.document, [number, number + 1])
@@ -109,15 +111,6 @@ def audits_of(analysis: "Analysis", documents: Sequence[Document], explained: bo
             estimates.append(Estimate(start, *errors))
         audits.append(Audit(changes, estimates))
     return audits
-
-
-def _before(analysis: "Analysis") -> float:
-    return float(analysis.doubt.sum())
-
-
-def _left(analysis: "Analysis") -> float:
-    cured = analysis.probability - (1 - analysis.doubt)
-    return _before(analysis) - float(cured[analysis.automatic].sum())
 
 
 def pages_of(document: Document, file: str, audit: Audit) -> Iterator[AuditedPage]:
