@@ -31,7 +31,7 @@ def choose_models(frames: Sequence[pixels.Frame], language: str | None, notify: 
     is_latin = ppocr.knows_letters_of(languages[0].alphabet)
     best = choice.best_trial(sample, choice.own_model(language, installed), language)
     if is_latin and best.suggests_old_type and old_type:
-        best = max(best, choice.best_trial(sample, old_type, language), key=lambda each: each.score)
+        best = choice.best_trial(sample, old_type, language, best)
     elif is_latin and best.suggests_old_type:
         notify(tesseract.OLD_TYPE_ADVICE)
     return best.recogniser.models

@@ -1,6 +1,8 @@
 import pytest
 
-from proofer import formats
+from proofer import demo, formats
+from proofer.document import apply_edits
+from proofer.engine.engine import Engine
 from proofer.readers import Readers, read_again, read_all
 from proofer.scans import ppocr, tesseract
 from proofer.scans.crops import Scans
@@ -174,10 +176,22 @@ def test_a_script_that_no_reader_knows_says_what_to_install(tmp_path, no_tessera
 @needs("deu", "frk")
 def test_fraktur_goes_to_a_model_that_knows_it(shared):
     page = formats.read(shared / "scans/de-cis/goethe/0036.hocr")
-    first, second = read(page, language="de")[0].readings
-    assert (first.reader in ("Tesseract frk", "Tesseract Fraktur"), second.reader) == (
-        True,
-        "PP-OCR",
-    )
-    assert "wunderliche Menſchen" in first.text
-    assert 0 < len(second.text) < len(first.text) / 2
+    (reading,) = read(page, language="de")[0].readings
+    assert reading.reader in ("Tesseract frk", "Tesseract Fraktur")
+    assert "wunderliche Menſchen" in reading.text
+
+
+def test_fraktur_with_no_model_for_it_says_what_to_install(shared, no_tesseract):
+    page = formats.read(shared / "scans/de-cis/goethe/0036.hocr")
+    assert "tesseract-ocr-frk" in read(page, language="de")[1][0]
+
+
+def test_only_the_scan_can_tell_the_year_in_the_demo():
+    pages = [formats.read(path) for path in sorted(demo.FOLDER.glob("*.hocr"))]
+    *results, _ = read(*pages)
+
+    def corrected(readings):
+        return apply_edits(pages[1].text, Engine("en").analyse(pages, readings=readings).edits(1))
+
+    assert "year 18365." in corrected([[], [], []])
+    assert "year 1835." in corrected([result.readings for result in results])

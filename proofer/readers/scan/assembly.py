@@ -1,7 +1,7 @@
 """Putting the readings of a document's pages together."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from proofer.document import Document, Line, Page
@@ -12,7 +12,6 @@ from proofer.readers.scan.choice import Recogniser
 from proofer.readers.scan.locating import Span, unseen
 from proofer.readers.scan.page import PageReading, PrintedLine, ScannedPage
 from proofer.scans.images import reference_to
-from proofer.scans.strips import Transcript
 
 _WITHIN_A_LINE = re.compile(r"\S([^\n\f]*\S)?")
 
@@ -20,7 +19,7 @@ _WITHIN_A_LINE = re.compile(r"\S([^\n\f]*\S)?")
 def assemble(
     position: int,
     read: Mapping[ScannedPage, PageReading],
-    readers: Sequence[Recogniser],
+    reader: Recogniser,
     is_complete: bool,
 ) -> Result:
     first = next(iter(read))
@@ -30,27 +29,20 @@ def assemble(
         read, pages = _paginated(read)
     printed = [(page.number, line) for page, reading in read.items() for line in reading.lines]
     dropped = tuple(
-        DroppedLine(line.start, number, line.box, line.transcripts[0].text)
+        DroppedLine(line.start, number, line.box, line.transcript.text)
         for number, line in printed
         if line.start == line.end
     )
     located = {page: reading.lines for page, reading in read.items() if reading.is_located}
     lines = _lines(document, located)
-    readings = [
-        _reading(each, [line.transcripts[n] for _, line in printed])
-        for n, each in enumerate(readers)
-    ]
     searched = [page.span for page in located if not page.is_loose]
     searched += [first.span] if first.is_loose and is_complete else []
     found = [line[:2] for own in located.values() for line in own]
-    readings[0] = readings[0]._replace(unseen=unseen(document, searched, found))
-    return Result(position, tuple(each for each in readings if each.text), lines, pages, dropped)
-
-
-def _reading(reader: Recogniser, lines: Sequence[Transcript]) -> Reading:
-    text = "".join(f"{line.text}\n" for line in lines if line.text)
-    confidence = b"".join(line.confidence + b"\xff" for line in lines if line.text)
-    return Reading(str(reader), "scan", text, confidence)
+    transcripts = [line.transcript for _, line in printed if line.transcript.text]
+    text = "".join(f"{line.text}\n" for line in transcripts)
+    confidence = b"".join(line.confidence + b"\xff" for line in transcripts)
+    reading = Reading(str(reader), "scan", text, confidence, unseen(document, searched, found))
+    return Result(position, (reading,) if text else (), lines, pages, dropped)
 
 
 def _paginated(

@@ -1,4 +1,4 @@
-"""Reading a book's scans again: choosing the readers, and sharing its pages among the cores."""
+"""Reading a book's scans again: choosing the reader, and sharing its pages among the cores."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -35,23 +35,22 @@ def read_scans(
         return
     progress("Choosing a reader for the scans", 0)
     try:
-        readers = _choose(every, language, notify)
+        reader = _choose(every, language, notify)
     except ProoferError as error:
         notify(f"The scans were not read again: {error}")
         return
-    second = f", and doubtful lines with {readers[1]}" if readers[1:] else ""
-    notify(f"Reading the scans with {readers[0]}{second}.")
+    notify(f"Reading the scans with {reader}.")
 
     def read(page: ScannedPage) -> PageReading | ProoferError:
         try:
-            reading = cached([page.key(), readers], lambda: read_page(page, readers))
+            reading = cached([page.key(), reader], lambda: read_page(page, reader))
         except ProoferError as error:
             return error
         except Exception as error:  # the book can be corrected without this page's reading
             return ProoferError(f"{page.frame}: {logged(error)}.")
         return PageReading.from_json(reading)
 
-    task, count = f"Reading {counted(len(every), 'scan')} with {readers[0]}", 0
+    task, count = f"Reading {counted(len(every), 'scan')} with {reader}", 0
     failures = []
     progress(task, 0)
     pool = ThreadPoolExecutor(jobs)
@@ -66,7 +65,7 @@ def read_scans(
                     failures.append(answer)
                 progress(task, (count := count + 1) / len(every))
                 if done and is_time_to_report(number, len(own)):
-                    yield assemble(position, done, readers, is_complete=number == len(own))
+                    yield assemble(position, done, reader, is_complete=number == len(own))
             if lacking := [page for page in done if page.is_loose and not done[page].is_found]:
                 notify(
                     f"{documents[position].path.name} has none of the text of "
@@ -93,7 +92,7 @@ def _scanned(document: Document, images: Path | None) -> list[ScannedPage]:
         return []  # a damaged PDF, beside a text that does not need it
 
 
-def _choose(pages: Sequence[ScannedPage], language: str, notify: Notify) -> list[Recogniser]:
+def _choose(pages: Sequence[ScannedPage], language: str, notify: Notify) -> Recogniser:
     installed = tesseract.installed_models()
     usual = median(page.span[1] - page.span[0] for page in pages)
     fuller = [page for page in pages if page.span[1] - page.span[0] >= usual / 2]
@@ -123,4 +122,4 @@ def _choose(pages: Sequence[ScannedPage], language: str, notify: Notify) -> list
         raise ProoferError(f"this script needs Tesseract. Run {tesseract.how_to_install(model)}.")
     if lacks_old_type:
         notify(tesseract.OLD_TYPE_ADVICE)
-    return [Recogniser(*each) for each in chosen]
+    return Recogniser(*chosen)

@@ -17,7 +17,6 @@ _POORLY_READ, WELL_READ = 0.7, 0.93  # shares of the letters that are in known w
 _SHORTEST_WORD = 4  # misreadings are often shorter words by chance
 _OLD_TYPE_HANDICAP = 0.97  # those models are slower, and worse at punctuation
 _HEAD_START = 1.06  # for PP-OCR: it is the best at punctuation, and the OCR is often Tesseract's
-_FAR_BEHIND = 0.35  # of the best score: such a reader is no use as a second
 
 _Item = TypeVar("_Item")
 
@@ -73,29 +72,30 @@ class Trial(NamedTuple):
         return weight * (self.known + self.certainty)
 
 
-def best_trial(sample: Sequence[Strip], recognisers: Iterable[Recogniser], language: str) -> Trial:
+def best_trial(
+    sample: Sequence[Strip], recognisers: Iterable[Recogniser], language: str, *earlier: Trial
+) -> Trial:
     trials = (Trial.of(each, each.read(sample), language) for each in recognisers)
-    return max(trials, key=lambda trial: trial.score)
+    return max([*earlier, *trials], key=lambda trial: trial.score)
 
 
 def choose(
     sample: Sequence[Strip], language: str, installed: Sequence[str], is_latin: bool
-) -> tuple[list[Recogniser], bool]:
-    """The best reader and, if one is worth it, a second; and whether a better could be installed.
+) -> tuple[Recogniser | None, bool]:
+    """The best reader, if any knows the script, and whether a better one could be installed.
 
-    The two are always of different makes, since Tesseract's models share their mistakes.
+    One is enough: a second, even on the doubtful lines alone, took a quarter more time and mended
+    under one error in a hundred more.
     """
     own = own_model(language, installed)
     if not is_latin:
-        return own, False
+        return next(iter(own), None), False
     first = best_trial(sample, [PP_OCR], language)
     if first.share >= WELL_READ and not first.suggests_old_type:
-        return [PP_OCR, *own], False
+        return PP_OCR, False
     old_type = old_type_models(installed) if first.suggests_old_type else []
-    trials = [first, best_trial(sample, own + old_type, language)] if own + old_type else [first]
-    trials.sort(key=lambda trial: -trial.score)
-    useful = [trial.recogniser for trial in trials if trial.score >= _FAR_BEHIND * trials[0].score]
-    return useful, first.suggests_old_type and not old_type
+    best = best_trial(sample, own + old_type, language, first)
+    return best.recogniser, first.suggests_old_type and not old_type
 
 
 def own_model(language: str, installed: Sequence[str]) -> list[Recogniser]:

@@ -28,14 +28,15 @@ _LEAST_AGREEMENT = 0.5  # of a page's text with its reading; with less, the boxe
 _SURELY_PRINT = 0.9  # the certainty of a line that the OCR lacks; ornaments get less
 _SURE, _CHECK_EVERY = 0.92, 6  # the OCR's confidence in every word of a line
 _MOSTLY = 0.7  # of a page's lines: if a book's text lacks so many, it lacks the page
-_READ_TWICE = 1 / 3  # of a page's lines, at most
+
+_Place = tuple[Span | None, Box]  # a line that the text lacks has no span
 
 
 class PrintedLine(NamedTuple):
     start: int  # in the document's text. Of a line that it lacks: where that belongs
     end: int
     box: Box
-    transcripts: tuple[Transcript, ...]  # by reader; empty where one did not read this line
+    transcript: Transcript  # empty if the line was not read
 
 
 class PageReading(NamedTuple):
@@ -50,8 +51,8 @@ class PageReading(NamedTuple):
     @classmethod
     def from_json(cls, value: Any) -> "PageReading":
         lines = [
-            PrintedLine(start, end, Box(*box), tuple(Transcript(t, bytes(c)) for t, c in read))
-            for start, end, box, read in value[0]
+            PrintedLine(start, end, Box(*box), Transcript(text, bytes(confidence)))
+            for start, end, box, (text, confidence) in value[0]
         ]
         return cls(lines, value[1])
 
@@ -102,55 +103,46 @@ class ScannedPage:
         return boxed if 2 * len(boxed) > len(lines) else {}
 
 
-def read_page(page: ScannedPage, readers: Sequence[Recogniser]) -> PageReading:
-    """The first reader reads the page, and the second the lines that are then most in doubt."""
+def read_page(page: ScannedPage, reader: Recogniser) -> PageReading:
     image = page.load()
     boxed = page.boxed_lines(image)
-    read = _read_in_boxes(page, image, boxed, readers[0]) if boxed else []
+    read = _read_in_boxes(page, image, boxed, reader) if boxed else []
     is_located = not boxed or _agreement(page, read) < _LEAST_AGREEMENT
     if is_located:
-        read = _read_afresh(page, image, readers[0])
+        read = _read_afresh(page, image, reader)
         is_own_scan = page.document.format == "pdf" or page.is_loose or not page.text.strip()
         if not is_own_scan and _agreement(page, read) < _LEAST_AGREEMENT / 2:
             raise ProoferError(
                 f"{page.frame.path} does not show the text of {page.document.path.name}."
             )
-    lines = [line for line, _ in read]
-    for reader in readers[1:]:
-        doubtful = _most_doubtful(page, lines)
-        second = dict(zip(doubtful, reader.read([read[n][1] for n in doubtful]), strict=True))
-        lines = [
-            line._replace(transcripts=(*line.transcripts, second.get(n, Transcript())))
-            for n, line in enumerate(lines)
-        ]
     size = coordinates.measure(page.document, page.number, image)
-    lines = [line._replace(box=coordinates.from_pixels(line.box, size, image)) for line in lines]
+    lines = [line._replace(box=coordinates.from_pixels(line.box, size, image)) for line in read]
     return PageReading(lines, is_located)
-
-
-_Wanted = tuple[Span | None, Box, Strip]  # a line that the text lacks has no span
-_Read = list[tuple[PrintedLine, Strip]]
 
 
 def _read_in_boxes(
     page: ScannedPage, image: Image.Image, boxed: dict[Line, Box], reader: Recogniser
-) -> _Read:
+) -> list[PrintedLine]:
     text, boxes = page.document.text, list(boxed.values())
     printed = ppocr.find_lines(image, _GLANCE / median(box.bottom - box.top for box in boxes))
     longer = gaps.extended(boxes, printed)
-    wanted: list[_Wanted] = []
+    places: list[_Place] = []
+    strips: list[Strip] = []
     sure = []
     for (line, given), box in zip(boxed.items(), longer, strict=True):
         words, width = text[line.start : line.end], box.right - box.left
         is_upright = len(words) < 4 or width > box.bottom - box.top
         if is_upright and (reader != PP_OCR or ppocr.knows_letters_of(words)):
             if box == given and _is_sure(page.document, line):
-                sure.append(len(wanted))
+                sure.append(len(strips))
             # Spaces stand for what the OCR left off the line, so that it is given its room.
             words = words.ljust(round(len(words) * width / (given.right - given.left)))
-            wanted.append((line[:2], box, strip_of(image, box, words)))
-    wanted += [(None, box, strip_of(image, box)) for box in gaps.dropped(longer, printed)]
-    return _in_order(page, wanted, _read_sparingly([each[2] for each in wanted], sure, reader))
+            places.append((line[:2], box))
+            strips.append(strip_of(image, box, words))
+    for box in gaps.dropped(longer, printed):
+        places.append((None, box))
+        strips.append(strip_of(image, box))
+    return _in_order(page, places, _read_sparingly(strips, sure, reader))
 
 
 def _is_sure(document: Document, line: Line) -> bool:
@@ -176,31 +168,30 @@ def _read_sparingly(
     return [read.get(n, Transcript()) for n in range(len(strips))]
 
 
-def _read_afresh(page: ScannedPage, image: Image.Image, reader: Recogniser) -> _Read:
+def _read_afresh(page: ScannedPage, image: Image.Image, reader: Recogniser) -> list[PrintedLine]:
     boxes = ppocr.find_lines(image)
-    strips = [strip_of(image, box) for box in boxes]
-    transcripts = reader.read(strips)
+    transcripts = reader.read([strip_of(image, box) for box in boxes])
     texts = [line.text for line in transcripts]
     area = neighbourhood(page.text, texts) if page.is_loose else page.span
     spans = locate(page.document, area, texts)
     if page.is_loose and spans.count(None) > _MOSTLY * len(spans):
         spans = [None] * len(spans)  # the book only has some of its phrases elsewhere
-    return _in_order(page, list(zip(spans, boxes, strips, strict=True)), transcripts)
+    return _in_order(page, list(zip(spans, boxes, strict=True)), transcripts)
 
 
 def _in_order(
-    page: ScannedPage, wanted: Sequence[_Wanted], transcripts: Sequence[Transcript]
-) -> _Read:
+    page: ScannedPage, places: Sequence[_Place], transcripts: Sequence[Transcript]
+) -> list[PrintedLine]:
     """The lines in the text's order, with those that it lacks where the page has them."""
-    known = sorted((span, box) for span, box, _ in wanted if span)
+    known = sorted((span, box) for span, box in places if span)
     starts = [span[0] for span, _ in known] + [known[-1][0][1] if known else page.span[0]]
     read = []
-    for (span, box, strip), transcript in zip(wanted, transcripts, strict=True):
+    for (span, box), transcript in zip(places, transcripts, strict=True):
         if span is None and _is_print(transcript):
             span = (starts[gaps.place_among([other for _, other in known], box)],) * 2
         if span:
-            read.append((PrintedLine(*span, box, (transcript,)), strip))
-    return sorted(read, key=lambda each: each[0][:2])
+            read.append(PrintedLine(*span, box, transcript))
+    return sorted(read, key=lambda line: line[:2])
 
 
 def _is_print(transcript: Transcript) -> bool:
@@ -208,22 +199,13 @@ def _is_print(transcript: Transcript) -> bool:
     return has_sense and transcript.certainty >= _SURELY_PRINT
 
 
-def _agreement(page: ScannedPage, read: _Read) -> float:
+def _agreement(page: ScannedPage, read: Sequence[PrintedLine]) -> float:
     """The share of the page's text that its lines were read as."""
     text, same, unread = page.document.text, 0.0, 0
-    for (start, end, _, (transcript,)), _ in read:
+    for start, end, _, transcript in read:
         same += (end - start) * Indel.normalized_similarity(text[start:end], transcript.text)
         unread += 0 if transcript.text else end - start
     return same / max(1, len(page.text) - unread - sum(end - start for start, end in page.markup))
-
-
-def _most_doubtful(page: ScannedPage, lines: Sequence[PrintedLine]) -> list[int]:
-    """The lines where the first reader contradicts the text, from those it is least sure of."""
-    doubts = {}
-    for n, (start, end, _, (first, *_)) in enumerate(lines):
-        if first.text and _bare(page.document.text[start:end]) != _bare(first.text):
-            doubts[n] = first.certainty
-    return sorted(doubts, key=doubts.__getitem__)[: max(2, round(_READ_TWICE * len(lines)))]
 
 
 def _bare(text: str) -> str:
