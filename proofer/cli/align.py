@@ -10,10 +10,12 @@ from proofer.cli import options, pipeline
 
 @click.command()
 @click.argument("paths", metavar="OCR [OCR...] TRUTH", nargs=-1, type=options.PATH)
-@options.second
+@options.seconds
 @options.encoding
 @click.option("--dtd", is_flag=True, help="Print the DTD of SCF instead.")
-def command(paths: tuple[Path, ...], second: Path | None, encoding: str | None, dtd: bool) -> None:
+def command(
+    paths: tuple[Path, ...], seconds: tuple[Path, ...], encoding: str | None, dtd: bool
+) -> None:
     """Align OCR with its ground truth by token, and print SCF XML.
 
     Give files, or folders whose files share their names. Further OCR inputs are other engines'
@@ -27,7 +29,7 @@ def command(paths: tuple[Path, ...], second: Path | None, encoding: str | None, 
     elif not paths:
         raise click.UsageError("Name the OCR and its ground truth.")
     else:
-        samples = pipeline.samples(paths, encoding, second)
+        samples = pipeline.samples(paths, encoding, *seconds)
         scf.write(
             sys.stdout.buffer, {}, (record for sample in samples for record in aligned(sample))
         )

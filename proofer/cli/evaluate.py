@@ -53,7 +53,7 @@ def _weights(
 )
 @options.language
 @options.model
-@options.second
+@options.seconds
 @options.encoding
 @options.as_json
 @reading.options
@@ -67,7 +67,7 @@ def command(
     typography: bool,
     language: str | None,
     model: Path | None,
-    second: Path | None,
+    seconds: tuple[Path, ...],
     encoding: str | None,
     as_json: bool,
     readers: Readers,
@@ -83,7 +83,7 @@ def command(
     from proofer.workbench.records import aligned
 
     ranking = threshold is not None or weights or optimise
-    of_engine = precision or model or second or readers.llm
+    of_engine = precision or model or seconds or readers.llm
     if precision and (weights or optimise):
         raise ProoferError("--precision goes by the engine's own ranking. Give --threshold.")
     if (corrected or typography) and (ranking or of_engine or (corrected and typography)):
@@ -104,7 +104,7 @@ def command(
         _evaluate_typography(paths, encoding, as_json)
         return
     else:
-        samples = list(pipeline.samples(paths, encoding, corrected or second))
+        samples = list(pipeline.samples(paths, encoding, corrected, *seconds))
         records = [record for sample in samples for record in aligned(sample)]
         if corrected:
             _print(evaluate_output(records, [record.others[-1] for record in records]), as_json)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from proofer import zips
 from proofer.cli import options, output
 from proofer.errors import ProoferError
 from proofer.progress import Progress
@@ -25,7 +26,7 @@ scf_or_pairs = click.argument("paths", metavar="[SCF | OCR TRUTH]", nargs=-1, ty
 
 def names_scf(paths: Sequence[Path]) -> bool:
     """Whether `paths` mean SCF, in a file or on standard input, and not OCR with its truth."""
-    if len(paths) != 1 or paths[0].is_dir():
+    if len(paths) != 1 or zips.is_folder(paths[0]):
         return not paths
     if not paths[0].is_file():  # a pipe cannot be read twice
         return True
@@ -47,16 +48,18 @@ def reading(path: Path | None = None) -> Iterator["Stream"]:
 
 
 def samples(
-    paths: Sequence[Path], encoding: str | None, other: Path | None = None
+    paths: Sequence[Path], encoding: str | None, *others: Path | None
 ) -> Iterator["Sample"]:
-    """`other` is one more reading, which comes last among each sample's others."""
+    """`others` are further readings, which come last among each sample's."""
     from proofer.workbench.samples import read_samples, with_reading
 
     def warn(message: str) -> None:
         output.warn(f"Warning: {message}")
 
     found = read_samples(paths, warn, encoding)
-    return with_reading(list(found), other, warn, encoding) if other else found
+    for other in filter(None, others):
+        found = with_reading(list(found), other, warn, encoding)
+    return found
 
 
 def start_engine(

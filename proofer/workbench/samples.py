@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from proofer import formats
+from proofer import formats, zips
 from proofer.document import Document
 from proofer.engine.findings import Reading
 from proofer.errors import ProoferError
@@ -38,7 +38,7 @@ def read_samples(
         if has_ocr != has_truth:
             side = "ground truth" if has_ocr else "OCR"
             blank = f"{sample.document.path}: the {side} is empty"
-            if not paths[0].is_dir():
+            if not zips.is_folder(paths[0]):
                 raise ProoferError(f"{blank}. Give two files with text in them.")
             warn(f"{blank}, so every word of this page counts as an error.")
         if has_ocr or has_truth:
@@ -60,7 +60,7 @@ def _samples_within(path: Path, warn: Warn, encoding: str | None) -> Iterator[Sa
             if document.text != pair.ocr:  # an ICDAR file has truth for only some of its words
                 document = Document(file, pair.ocr)
             yield Sample(name, document, pair.truth, () if pair.second is None else (pair.second,))
-        elif path.is_dir():
+        elif zips.is_folder(path):
             missing = "OCR" if role(file) == "gt" else "ground truth"
             warn(f"{file} is left out: it has no {missing} beside it.")
 
@@ -91,7 +91,7 @@ def _samples_across(
             continue
         texts = tuple(other.reading(name, warn) for other in readings)
         yield Sample(name, with_scan(_read(file, encoding), source), true_text, texts)
-    if ocr.is_dir():
+    if zips.is_folder(ocr):
         for file in truths.unused():
             warn(f"{file} is left out: {ocr} has no OCR of that name.")
 
@@ -111,12 +111,12 @@ class _Counterparts:
     def __init__(self, path: Path, preferred: str, pages: int, encoding: str | None) -> None:
         """Among several namesakes, the one with the `preferred` role, such as `gt`, is taken."""
         formats.find_files([path])  # refuses a path that does not exist
-        if not path.is_dir() and pages > 1:
+        if not zips.is_folder(path) and pages > 1:
             raise ProoferError(
                 f"{path} is one file, but the OCR is {pages}. Give two files or two folders."
             )
         self.path, self.encoding = path, encoding
-        files = [file for group in walk(path) for file in group] if path.is_dir() else []
+        files = [file for group in walk(path) for file in group] if zips.is_folder(path) else []
         if preferred == "gt":  # or a page with no truth would be compared with its own OCR
             files = [file for file in files if role(file) not in ("ocr", "ocr2")]
         files.sort(key=lambda file: (role(file) == preferred, role(file) not in ("gt", "ocr2")))
@@ -127,14 +127,14 @@ class _Counterparts:
 
     def text(self, name: str) -> str | None:
         self.used.add(_page(name))
-        file = self.files.get(_page(name)) if self.path.is_dir() else self.path
+        file = self.files.get(_page(name)) if zips.is_folder(self.path) else self.path
         return _read(file, self.encoding).text if file else None
 
     def reading(self, name: str, warn: Warn) -> str:
         text = self.text(name)
         if text is None:
             warn(f"{self.path} has no file for {name}, which counts as an empty page.")
-        elif not (text.strip() or self.path.is_dir()):
+        elif not (text.strip() or zips.is_folder(self.path)):
             raise ProoferError(f"{self.path}: the file is empty. Give one with text in it.")
         return text or ""
 

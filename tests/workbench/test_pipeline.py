@@ -1,5 +1,6 @@
 import io
 import json
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -45,6 +46,16 @@ def test_several_engines_are_aligned_to_the_first(run, write):
     texts = ["a tlie cat", "a the cot", "a t he cat", "a the cat"]
     xml = run("align", *(write(f"{n}.txt", text) for n, text in enumerate(texts)))
     assert [other.get("wOCR") for other in record(xml, "tlie")] == ["the", "t he"]
+
+
+def test_archives_are_folders_and_every_second_engine_counts(run, tmp_path):
+    for name in "ocr", "truth", "b", "c":
+        with ZipFile(tmp_path / f"{name}.zip", "w") as archive:
+            for page in "12":
+                archive.writestr(f"{page}.txt", f"page {page} of {name}")
+    ocr, truth, b, c = (tmp_path / f"{name}.zip" for name in ("ocr", "truth", "b", "c"))
+    last = parsed(run("align", ocr, truth, "--second", b, "--second", c))[-1]
+    assert [last.get("wOrig"), *last.xpath("alt/@wOCR")] == ["truth", "b", "c"]
 
 
 def test_folders_pair_by_name_and_say_what_is_left_out(write, tmp_path):
