@@ -119,16 +119,13 @@ class CorrectedText:
 
     @cached_property
     def errors_left(self) -> float:
-        """The wrong words that are expected: where the engine has doubts, where it sees nothing
-        and nobody has read, and where people differ."""
-        analysis, risk = self.findings.analysis, self.findings.risk
-        doubted = risk.sum() if analysis.words is None else risk @ analysis.words
+        """The wrong words that are expected, flagged or not, with those where people differ."""
         unread = max(0.0, 1 - self.ledger.read_words / max(1, self.sources.word_count))
         disputed = sum(
             fmean(claim.entry.text != claim.original for claim in conflict.claims)
             for conflict in self.ledger.conflicts
         )
-        return float(doubted) + analysis.unflagged_errors * unread + disputed
+        return self.findings.errors_left(unread) + disputed
 
     @property
     def automatic_count(self) -> int:

@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from proofer.project import estimate, statistics
+from proofer.engine.config import UNFLAGGED_A_WORD
+from proofer.project import concordance, estimate, statistics
 from tests.project.conftest import TableEngine, open_project
 
 
@@ -16,16 +17,20 @@ def test_history_falls_as_questions_are_answered(project):
 
 
 def test_the_guess_counts_unflagged_errors_in_what_nobody_has_read(engine, book):
+    count = round(20 / UNFLAGGED_A_WORD)
+
     class Modest(TableEngine):
         def analyse(self, *arguments):
-            return replace(super().analyse(*arguments), unflagged_errors=20)
+            return replace(super().analyse(*arguments), unflagged_errors=50, word_count=count)
 
     with open_project(book, language="en", engine=Modest()) as project:
+        assert statistics.summary(project).errors_left > 55
+        project.apply(concordance.automatic(project))
         while item := project.next():
             project.decide(item, item.text)
-        assert statistics.summary(project).errors_left == pytest.approx(20, abs=0.5)
+        assert 20 < statistics.summary(project).errors_left < 25
         project.mark_read(project.pages()[0])
-        assert statistics.summary(project).errors_left == pytest.approx(20 * 13 / 35, abs=0.5)
+        assert 7 < statistics.summary(project).errors_left < 12
         project.mark_read(project.pages()[1])
         assert statistics.summary(project).errors_left == 0
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from proofer.engine.analysis import Analysis
+from proofer.engine.config import UNFLAGGED_A_WORD
 from proofer.engine.findings import SCORES, Confusion, Lesson
 from proofer.engine.learning.teaching import Teacher
 from proofer.errors import ProoferError
@@ -159,6 +160,19 @@ class Findings:
         """The automatic edits and the flags."""
         shown: Mask = self.automatic | (self.asked & ~self.edited)
         return shown
+
+    def errors_left(self, unread: float) -> float:
+        """The wrong words that are expected, if that share of the text has not been read.
+
+        Some errors that raise no flag are scattered, and only reading finds them. The rest lie
+        beside the doubts, and are mended with those.
+        """
+        analysis = self.analysis
+        words = np.ones(len(analysis)) if analysis.words is None else analysis.words
+        doubt = analysis.doubt * words
+        scattered = min(analysis.unflagged_errors, UNFLAGGED_A_WORD * analysis.word_count)
+        beside = (analysis.unflagged_errors - scattered) * (doubt @ self.open) / max(doubt.sum(), 1)
+        return float(self.risk @ words + scattered * unread + beside)
 
     @property
     def automatic_count(self) -> int:
