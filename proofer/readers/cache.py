@@ -9,7 +9,7 @@ from typing import Any
 from proofer.files import write_atomically
 from proofer.places import cache_folder
 
-_VERSION = 7  # raise it when a change makes the readers read differently
+_VERSION = 9  # raise it when a change makes the readers read differently
 
 
 def cached(key: object, work: Callable[[], Any]) -> Any:

@@ -30,7 +30,7 @@ def choose_models(frames: Sequence[pixels.Frame], language: str | None, notify: 
     old_type = choice.old_type_models(installed)
     is_latin = ppocr.knows_letters_of(languages[0].alphabet)
     best = choice.best_trial(sample, choice.own_model(language, installed), language)
-    if is_latin and best.suggests_old_type and old_type:
+    if is_latin and old_type and (best.share < choice.WELL_READ or best.suggests_old_type):
         best = choice.best_trial(sample, old_type, language, best)
     elif is_latin and best.suggests_old_type:
         notify(tesseract.OLD_TYPE_ADVICE)

@@ -13,10 +13,11 @@ from proofer.scans import ppocr, tesseract
 from proofer.scans.strips import Strip, Transcript, strip_of
 
 SAMPLE_PAGES, SAMPLE_LINES = 3, 18
-_POORLY_READ, WELL_READ = 0.7, 0.93  # shares of the letters that are in known words
+_POORLY_READ, WELL_READ = 0.8, 0.93  # shares of the letters that are in known words
 _SHORTEST_WORD = 4  # misreadings are often shorter words by chance
-_OLD_TYPE_HANDICAP = 0.97  # those models are slower, and worse at punctuation
-_HEAD_START = 1.06  # for PP-OCR: it is the best at punctuation, and the OCR is often Tesseract's
+# By how much Tesseract must beat PP-OCR. It is worse at punctuation, and since the OCR is often
+# its own work, it repeats the same mistakes. Its slow models for old type need a little more.
+_OWN_MODEL_LEAD, _OLD_TYPE_LEAD = 1.05, 1.06
 
 _Item = TypeVar("_Item")
 
@@ -62,14 +63,14 @@ class Trial(NamedTuple):
 
     @property
     def suggests_old_type(self) -> bool:
-        return self.long_s > 1 or 0 < self.share < _POORLY_READ
+        return self.long_s > 0 or 0 < self.share < _POORLY_READ
 
     @property
     def score(self) -> float:
         """Certainty counts for less than a letter, so it decides where there is no dictionary."""
         is_old = any(self.recogniser.models in names for names in tesseract.OLD_TYPE_MODELS)
-        weight = _HEAD_START if self.recogniser == PP_OCR else _OLD_TYPE_HANDICAP if is_old else 1
-        return weight * (self.known + self.certainty)
+        lead = 1 if self.recogniser == PP_OCR else _OLD_TYPE_LEAD if is_old else _OWN_MODEL_LEAD
+        return (self.known + self.certainty) / lead
 
 
 def best_trial(
@@ -93,7 +94,8 @@ def choose(
     first = best_trial(sample, [PP_OCR], language)
     if first.share >= WELL_READ and not first.suggests_old_type:
         return PP_OCR, False
-    old_type = old_type_models(installed) if first.suggests_old_type else []
+    # PP-OCR reads clean Fraktur well enough to hide it, so those models are tried in any case.
+    old_type = old_type_models(installed)
     best = best_trial(sample, own + old_type, language, first)
     return best.recogniser, first.suggests_old_type and not old_type
 
