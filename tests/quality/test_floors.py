@@ -27,9 +27,9 @@ def corrected(pages, out, *options):
 @pytest.mark.parametrize(
     ("language", "options", "cut", "precision", "marks_cut"),
     [
-        ("en", ["--no-scans"], 35, 88, 25),
-        ("de", ["--no-scans"], 30, 75, 25),
-        ("en", [], 35, 72, 25),
+        ("en", ["--no-scans"], 35, 94, 18),
+        ("de", ["--no-scans"], 38, 90, 8),
+        ("en", [], 53, 92, 20),
     ],
     ids=["en", "de", "en with scans"],
 )
