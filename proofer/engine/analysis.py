@@ -130,7 +130,7 @@ class Analysis:
         Say that five edits are 99, 99, 97, 86 and 70% likely. The first four average 95%, and the
         fifth would bring that down to 90%, so it is asked about.
         """
-        floor = max(1 - config.LEEWAY * (1 - precision), 0.05)
+        floor = max(1 - config.LEEWAY * (1 - precision), config.LEAST_AUTOMATIC)
         rows = np.flatnonzero((self.merit >= floor) & ~self.guarded)
         rows = rows[np.argsort(-self.merit[rows], kind="stable")]
         merits = self.merit[rows]

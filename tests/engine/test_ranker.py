@@ -31,7 +31,7 @@ def random_examples(seed, stretches=6):
 
 def negative_log_likelihood(parameters, examples):
     """Over the five paths through each stretch, spelled out."""
-    weights = np.exp(activations(parameters, examples.features)[-1])
+    weights = np.exp(activations(parameters, examples.features)[-1][:, 0])
 
     def total(edges):
         first, both, second = edges.reshape(-1, 3).T

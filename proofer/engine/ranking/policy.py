@@ -100,7 +100,7 @@ class _Policy:
         )
 
     def _breaks_a_pair(self, change: Change, read: str) -> bool:
-        if read.isalpha():
+        if _BRACKETS.isdisjoint(read + change.text):
             return False
         low, high = np.searchsorted(self.book.paired_brackets, [change.start, change.end])
         needed = Counter(self.text[place] for place in self.book.paired_brackets[low:high])
@@ -121,6 +121,7 @@ class _Policy:
     def _deletes_a_word(self, change: Change, read: str) -> bool:
         return bool(
             change.tokens
+            and change.text.count(" ") < read.count(" ") + read.count("\n") + (not change.text)
             and Counter(words_of(change.text).split()) < Counter(words_of(read).split())
         )
 

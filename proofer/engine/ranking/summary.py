@@ -32,7 +32,8 @@ def summarise(evidence: Evidence, table: Table) -> Analysis:
             real_word[row] = read != marks_in(cure) and read not in ("''", ",,")
 
     held = np.ones(len(rows), np.bool_)
-    held[cured] = guarded(book, _changes(evidence, rows[cured], cures))
+    likely = cures["chance"] > config.LEAST_AUTOMATIC
+    held[cured[likely]] = guarded(book, _changes(evidence, rows[cured[likely]], cures[likely]))
     scores = np.tile(TYPICAL_SCORES, (len(edge), 1))
     scores[edge >= 0] = evidence.named_scores(edge[edge >= 0])
     doubt = float((1 - rows["keep"]) @ rows["tokens"])
