@@ -63,6 +63,14 @@ _ABBREVIATIONS = "vol ch p pp fig pl no sect ib cf tab cap lib fol ff v".split()
 _ROMAN = "ii iii iv v vi vii viii ix xi xii xiv xv xix xx xxi xl li lv ci cx".split()  # noqa: SIM905
 
 
+def as_verse(prose: str, lines: int, seed: int) -> str:
+    """Short lines that open with capitals, and end at a mark where there is one."""
+    start = random.Random(seed).randrange(max(1, len(prose) - 50 * lines))
+    words = " ".join(prose[start : start + 50 * lines].split()[1:-1]) + " "
+    verses = re.findall(r"(?:.{18,44}[,;.!?]|.{24,40}) ", words)
+    return "\n".join(verse[0].upper() + verse[1:-1] for verse in verses)
+
+
 def odd_text(language: str, prose: str, latin: list[str], lines: int, seed: int) -> str:
     chance = random.Random(seed)
     words = re.findall(r"(?<= )[^\W\d_]+(?= )", prose)

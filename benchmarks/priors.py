@@ -35,9 +35,9 @@ from proofer.engine.priors import ANY_LANGUAGE, Priors, Rates, blend
 from proofer.engine.ranker import Ranker
 from proofer.engine.ranking.gaps import GapEvidence
 
-WIDTHS, GAP_WIDTHS = (192, 64), (96, 32)
+WIDTHS, GAP_WIDTHS = (256, 64), (96, 32)
 # Longer fitting gains a point on these sets, but doubles the harm on a set that is left out.
-SCHEDULE = Schedule(epochs=7, rate=3e-3, batch=512, dropout=(0.03, 0.15, 0), pull=0.05)
+SCHEDULE = Schedule(epochs=9, rate=3e-3, batch=512, dropout=(0.04, 0.2, 0), pull=0.05)
 RAREST_RATE = 2e-5
 LEFT_OUT_TOGETHER = (
     ("en-mibio", "de-dta19", "fr-monograph", "pl-poleval", "ru-mixed", "fi-natlib", "bg-icdar19"),
@@ -152,7 +152,7 @@ class Material:
 
 def fitted(parts: Sequence[Examples], widths: tuple[int, ...], usual_size: int) -> Ranker:
     """Small sets count for more than their size, since each is a different kind of book."""
-    weights = (min(len(part.features) / usual_size + 0.1, 9) ** -0.4 for part in parts)
+    weights = (min(len(part.features) / usual_size + 0.04, 9) ** -0.4 for part in parts)
     examples = Examples.join(
         [replace(p, weight=p.weight * w) for p, w in zip(parts, weights, strict=True)]
     )

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, compress
+from itertools import chain, compress, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks import print_models
 from benchmarks.corpus import FOLDER, at_most
 from benchmarks.noise import HABITS, Noise
-from benchmarks.oddities import odd_text
+from benchmarks.oddities import as_verse, odd_text
 from benchmarks.print_models import works_of
 from benchmarks.scans import Page
 from proofer import formats
@@ -29,6 +29,7 @@ from proofer.engine.languages.description import NO_DICTIONARY
 from proofer.engine.learning.training import combined, counts_from, folds_of
 from proofer.engine.model import Model
 from proofer.engine.search.graph import CURATED
+from proofer.readers import Readers, read_all
 from proofer.readers.replies import reading_in
 
 Situation = tuple[Knowledge, Sequence[Page]]
@@ -79,11 +80,10 @@ def _odd_pages(knowledge: Knowledge, prose: str, count: int, seed: int) -> list[
     code, latin = knowledge.languages[0].code, load_language("la").sample[300:20_000]
     dialect = random.Random(seed).sample(_dialect(code), min(2 * count, len(_dialect(code))))
     pages = [odd_text(code, prose, latin, 3 + number % 8, seed + number) for number in range(count)]
-    return (
-        [*chain.from_iterable(zip(pages, dialect, strict=False)), *dialect[count:]]
-        if dialect
-        else pages
-    )
+    verses = [
+        as_verse(prose, 6 + 5 * (number % 4), seed + number) for number in range(1 + count // 2)
+    ]
+    return [*filter(None, chain.from_iterable(zip_longest(pages, dialect, verses)))]
 
 
 @cache
@@ -220,7 +220,8 @@ def of_a_scanned_book(knowledge: Knowledge, pages: list[Page]) -> Iterator[Situa
     odd = [Page(bare(text), text) for text in _odd_pages(knowledge, pages[0].truth, 2, len(pages))]
     yield knowledge, pages
     yield knowledge, [*(page._replace(readings=()) for page in pages), *odd]
-    yield knowledge, [page._replace(readings=page.readings[:1]) for page in pages]
+    for half in pages[::2], pages[1::2]:
+        yield knowledge, half
     yield knowledge, [page._replace(document=bare(page.document.text)) for page in pages]
     for page in pages[:: 1 + len(pages) // 4]:
         yield knowledge, [page]
@@ -244,6 +245,11 @@ def of_rendered_pages(knowledge: Knowledge, folder: Path) -> Iterator[Situation]
     """Tesseract's own output, for the weight of its alternatives, with and without confidence."""
     documents = [formats.read(path) for path in sorted(folder.glob("*.hocr"))]
     pairs = formats.read_pairs([document.path for document in documents])
+    results = read_all(documents, knowledge.model.language, Readers(), jobs=1)
+    yield (
+        knowledge,
+        [Page(d, p.truth, r.readings) for d, p, r in zip(documents, pairs, results, strict=True)],
+    )
     for lacking in {}, {"confidence": None}:
         yield (
             knowledge,

@@ -3,6 +3,8 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -26,13 +28,19 @@ LAYERS = [
         "wording",
     },
     {"engine"},
-    {"formats", "books", "scans", "rules", "demo"},
+    {"formats", "scans", "rules", "demo"},
     {"readers", "editions"},
     {"project", "collection", "vocabulary"},
     {"workbench", "tagging"},
     {"screens"},
     {"cli", "__main__", "__init__"},
 ]
+# The same inside the engine.
+ENGINE_ORDER = """
+    arrays strings archives jit config findings ranker text automata languages channel reasons
+    analysis search lm model priors knowledge index sources decoding marks ranking pipeline
+    learning transformer neural engine
+""".split()  # noqa: SIM905
 HOMES = {
     "textual": {"screens", "cli"},
     "click": {"cli"},
@@ -53,6 +61,32 @@ def imports():
                     yield path.name, folder, [*node.module.split("."), alias.name]
 
 
+def files_of(name):
+    """Where an imported name may be: a module, a package, or something in either."""
+    return name, (*name, "__init__"), name[:-1], (*name[:-1], "__init__")
+
+
+def import_graph():
+    """By module, as a tuple of names: the modules that it imports anywhere in its file."""
+    paths = {
+        ("proofer", *path.relative_to(PACKAGE).with_suffix("").parts): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    graph = {}
+    for module, path in paths.items():
+        named = (
+            (*node.module.split("."), alias.name)
+            for node in ast.walk(ast.parse(path.read_text("utf-8")))
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("proofer.")
+            for alias in node.names
+        )
+        graph[module] = {
+            next(file for file in files_of(name) if file in paths)
+            for name in named
+        } - {module}
+    return graph
+
+
 def test_folders_import_only_from_layers_below():
     layer = {folder: number for number, folders in enumerate(LAYERS) for folder in folders}
     upward = [
@@ -61,6 +95,27 @@ def test_folders_import_only_from_layers_below():
         if module[0] == "proofer" and layer[module[1]] > layer[folder]
     ]
     assert upward == []
+
+
+def test_imports_inside_the_engine_run_one_way():
+    place = {name: number for number, name in enumerate(ENGINE_ORDER)}
+    backward = [
+        (module, imported)
+        for module, imports in import_graph().items()
+        for imported in imports
+        if module[1:2] == imported[1:2] == ("engine",) and len(imported) > 2
+        if place[imported[2]] > place[module[2]]
+    ]
+    assert backward == []
+
+
+def test_no_files_import_each_other_in_a_circle():
+    TopologicalSorter(import_graph()).prepare()  # raises CycleError, which names the files
+
+
+def test_no_folder_but_the_commands_has_many_modules():
+    sizes = Counter(path.parent.name for path in PACKAGE.rglob("[a-z]*.py"))
+    assert [name for name, size in sizes.items() if size > 15 and name != "cli"] == []
 
 
 def test_libraries_stay_in_their_folders():

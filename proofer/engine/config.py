@@ -86,6 +86,7 @@ HARM_WEIGHT: Final = 4  # damage to a right word is worse than a miss on a wrong
 TRUTH_SLIPS: Final = 0.025  # of the right edits, those that the ranker's ground truth calls wrong
 LEEWAY: Final = 9  # no one edit is more than this many times as risky as the mean that is asked for
 LEAST_AUTOMATIC: Final = 0.05  # a less likely candidate is never applied, whatever the threshold
+MOST_WORDS_RESTORED: Final = 3  # more are a dropped line, which a person puts in its place
 DEBRIS_WORDS: Final = 2  # a mark is taken for dirt once it clings to this many other words
 
 # The errors that raise no flag, as fitted by `benchmarks/errors_left.py`.

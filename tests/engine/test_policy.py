@@ -117,6 +117,17 @@ def test_a_running_head_does_not_hide_a_broken_word(correct, head):
     assert f"remem-\n{head}ber" in correct(text)
 
 
+def test_the_commas_of_verse_stay_in_a_noisy_book(correct):
+    verse = """The wind is up upon the hill,
+The rain is on the stone,
+And all the wheels are standing still,
+The miller sits alone,
+He hears the water in the race,
+He sees the morning come.
+"""
+    assert correct(NOISY.replace(", and", ". and") + verse).endswith(verse)
+
+
 def test_spacing_follows_the_habit_of_the_book(analyse):
     def doubted(text):
         analysis = analyse(text)

@@ -72,6 +72,17 @@ def test_text_that_is_not_on_the_page_is_asked_about(analyse):
     assert analysis.tuned(threshold=0).guarded[-1]
 
 
+def test_a_running_head_or_a_page_number_is_not_copied_from_a_reading(analyse):
+    text = misread(NOISY, {"remember": "remem-\n\f26 THE MILL\nber"})
+    reading = misread(
+        ENGLISH, {"remember": "remem-\n\f26\n26 THE MILL\nber", "\nWhen": "\n27\nWhen"}
+    )
+    corrected = apply_edits(
+        text, analyse(text, readings=[[scan(reading)]]).tuned(threshold=0).edits(0)
+    )
+    assert (corrected.count("26"), corrected.count("MILL"), corrected.count("27")) == (1, 1, 0)
+
+
 def test_decisions_against_a_reader_lower_its_other_candidates(analyse):
     reading = ENGLISH.replace("which", "whish").replace("mill", "null").replace("corn", "com")
     analysis = analyse(NOISY, readings=[[scan(reading)]])

@@ -4,7 +4,7 @@ import ctypes
 import sys
 from collections.abc import Iterable
 from itertools import count, islice
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -13,11 +13,18 @@ from proofer.engine.automata.automaton import Automaton, build, reverse
 from proofer.engine.strings import as_text, pack
 from proofer.errors import ProoferError
 
-if TYPE_CHECKING:
-    from proofer.engine.languages import Language
-
 _QUERIES_AT_ONCE = 256
 _AFFORDABLE = {k: levenshtein.affordable(k) for k in range(levenshtein.MAX_DISTANCE + 1)}
+
+
+class WordList(Protocol):
+    """Such as a language."""
+
+    @property
+    def words(self) -> Automaton: ...
+
+    @property
+    def reversed_words(self) -> Automaton: ...
 
 
 class Lexicon:
@@ -41,13 +48,9 @@ class Lexicon:
         return cls(build(list(words)))
 
     @classmethod
-    def from_language(cls, language: "Language") -> Self:
-        """Over a language's words, which are in lower case. The reversals are cached."""
-        from proofer.engine.languages import cached_arrays
-
-        name = f"{language.code}-reversed-{language.fingerprint}"
-        arrays = cached_arrays(name, lambda: reverse(language.words)._asdict())
-        return cls(language.words, Automaton(**arrays))
+    def from_language(cls, language: WordList) -> Self:
+        """Over a language's words, which are in lower case."""
+        return cls(language.words, language.reversed_words)
 
     @property
     def nbytes(self) -> int:

@@ -15,7 +15,7 @@ from proofer.engine.index.lattice import Lattice, lattice_of
 from proofer.engine.index.readings import Reader, own_doubts, readers_of
 from proofer.engine.index.vocabulary import Forms, Vocabulary
 from proofer.engine.knowledge import Knowledge
-from proofer.engine.languages import LOWER
+from proofer.engine.languages import LOWER, known_codes
 from proofer.engine.languages.passages import foreign_passages
 from proofer.engine.languages.scripts import script_numbers
 from proofer.engine.lm.characters import BookCharacters
@@ -51,11 +51,15 @@ class BookIndex:
         readings: Sequence[Sequence[Reading]] = (),
         added: Sequence[str] = (),
     ) -> "BookIndex":
-        hidden = hide(documents, lambda word: bool(knowledge.lists([word])[0]))
+
+        def is_word(word: str) -> bool:
+            return bool(knowledge.lists([word])[0])
+
+        hidden = hide(documents, is_word)
         tokens = Tokens.of(hidden.texts)
         vocabulary = Vocabulary(knowledge, tokens, added)
         form, taught_forms = vocabulary.add(tokens.words), vocabulary.add(list(vocabulary.taught))
-        readers, doubts = readers_of(tokens, readings), own_doubts(tokens, documents)
+        readers, doubts = readers_of(tokens, readings, is_word), own_doubts(tokens, documents)
         lattice = lattice_of(tokens, vocabulary, {run for each in readers for run in each.words})
         return cls(
             knowledge, tokens, vocabulary, form, taught_forms, hidden, readers, *doubts, lattice
@@ -95,15 +99,15 @@ class BookIndex:
 
     @cached_property
     def foreign(self) -> Array:
-        """By token: it is in a language for which this engine has no dictionary."""
-        tokens, foreign = self.tokens, np.zeros(len(self.tokens), np.bool_)
-        guests = {language.code for language in self.knowledge.guests}
+        """By token: 1 in another of proofer's languages, 2 in one that it lacks, and else 0."""
+        tokens, foreign = self.tokens, np.zeros(len(self.tokens), np.int8)
+        levels = dict.fromkeys(known_codes(), 1) | {each.code: 0 for each in self.knowledge.guests}
         for document, start, end, code in foreign_passages(
             self.hidden.texts, self.knowledge.languages
         ):
             offset = tokens.document_starts[document]
             first = np.searchsorted(tokens.end, offset + start, "right")
-            foreign[first : np.searchsorted(tokens.start, offset + end)] = code not in guests
+            foreign[first : np.searchsorted(tokens.start, offset + end)] = levels.get(code, 2)
         return foreign
 
     @cached_property

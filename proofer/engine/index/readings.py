@@ -1,7 +1,8 @@
 """Other readings of a book, laid beside its tokens; and what its own OCR engine doubted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from proofer.document import Document
 from proofer.engine.arrays import Array, expand
 from proofer.engine.findings import Reading
 from proofer.engine.text.alignment import align
+from proofer.engine.text.hiding import hide
 from proofer.engine.text.tokens import LONGEST_WORD, Tokens, core, following, preceding
 from proofer.engine.text.typesetting import plain
 
@@ -126,20 +128,22 @@ class Reader:
         return cls(name, kind, by_token, confidence, words, gap_read, gap_confidence, gaps, unseen)
 
 
-def readers_of(tokens: Tokens, readings: Sequence[Sequence[Reading]]) -> list[Reader]:
+def readers_of(
+    tokens: Tokens, readings: Sequence[Sequence[Reading]], is_word: Callable[[str], bool]
+) -> list[Reader]:
     """`readings` is by document. Those of one name are one reader."""
     kinds = {reading.reader: reading.kind for each in readings for reading in each if reading.text}
     documents = [*readings, *[()] * (len(tokens.document_starts) - 1 - len(readings))]
-    return [
-        Reader.of(
-            tokens,
-            [
-                next((r for r in each if r.reader == name), Reading(name, kind, ""))
-                for each in documents
-            ],
+    readers = []
+    for name, kind in list(kinds.items())[:MOST_READERS]:
+        unread = Reading(name, kind, "")
+        own = [next((r for r in each if r.reader == name), unread) for each in documents]
+        # Its running heads are hidden as the book's are, so that the same words are whole.
+        texts = hide([Document(Path(), reading.text) for reading in own], is_word).texts
+        readers.append(
+            Reader.of(tokens, [r._replace(text=t) for r, t in zip(own, texts, strict=True)])
         )
-        for name, kind in list(kinds.items())[:MOST_READERS]
-    ]
+    return readers
 
 
 def own_doubts(

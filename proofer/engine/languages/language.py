@@ -44,6 +44,13 @@ class Language(Description):
         """Keys are as `keyed` makes them, costs are -ln P(word), and tags are in `entries.py`."""
         return automaton_in(self.arrays)
 
+    @property
+    def reversed_words(self) -> "Automaton":
+        from proofer.engine.automata.automaton import Automaton, reverse
+
+        name = f"{self.code}-reversed-{self.fingerprint}"
+        return Automaton(**cached_arrays(name, lambda: reverse(self.words)._asdict()))
+
     @cached_property
     def sample(self) -> list[str]:
         """Clean words, the commonest first."""

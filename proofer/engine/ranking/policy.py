@@ -67,7 +67,8 @@ class _Policy:
         opens = tokens.opens_sentence & (tokens.mark == 0) & (words.case != Case.SMALL)[tokens.word]
         exact = number | unit | code[tokens.word] | (numeral[tokens.word] & ~opens)
         self.exact: list[bool] = exact.tolist()
-        self.closed: list[bool] = (book.foreign | book.fragment).tolist()
+        self.closed: list[bool] = ((book.foreign > 1) | book.fragment).tolist()
+        self.foreign: list[bool] = (book.foreign > 0).tolist()
         self.misread_beside: dict[str, set[int]] = defaultdict(set)  # by mark: words
         for change in changes:
             if change.chance > 0.5:
@@ -80,7 +81,9 @@ class _Policy:
         if any(self.closed[tokens]) or self._breaks_a_pair(change, read):
             return True
         if change.seen:
-            return False
+            return not change.tokens and self._adds_too_much(change, read)
+        if any(self.foreign[tokens]):
+            return True
         if any(self.exact[tokens]) and (change.tokens or self._within_a_number(change)):
             return True
         if change.told and self._rewords(change, read):
@@ -106,6 +109,13 @@ class _Policy:
         needed = Counter(self.text[place] for place in self.book.paired_brackets[low:high])
         added = Counter(filter(_BRACKETS.__contains__, change.text)) - Counter(read)
         return bool(needed - Counter(change.text)) or bool(added and not change.seen)
+
+    def _adds_too_much(self, change: Change, read: str) -> bool:
+        """A dropped line, a page number or an echo of the words around has no sure place here."""
+        added = words_of(change.text.removeprefix(read.strip())).split()
+        around = words_of(self.text[max(change.start - 30, 0) : change.end + 30]).split()
+        echoes = any(word in around and len(word) > 3 for word in added)
+        return len(added) > config.MOST_WORDS_RESTORED or echoes or bool(_digits("".join(added)))
 
     def _within_a_number(self, change: Change) -> bool:
         return self.text[change.end : change.end + 2].lstrip()[:1].isdigit()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofer.engine.arrays import Array
+from proofer.engine.arrays import Array, moving_mean
 from proofer.engine.strings import alphabetised, numbered, where_true
 from proofer.engine.text.typesetting import (
     BREAK,
@@ -200,6 +200,17 @@ class Tokens:
         small, titled = (np.bincount(line, long & case) for case in (~capital, capital))
         heading: Array = ((small == 0) & (titled >= 2) & (np.bincount(line) <= 10))[line]
         return heading
+
+    @cached_property
+    def verse(self) -> Array:
+        """By token: the share of nearby lines that open with a capital inside a sentence."""
+        words = self.worded
+        openers = words[np.diff(np.cumsum(preceding(self.lines_after > 0))[words], prepend=-1) > 0]
+        capital = where_true(lambda word: word[:1].isupper(), self.words)[self.word[openers]]
+        inner = ~preceding(self.marked(".!?:"), True)[openers]
+        shares = moving_mean(capital & inner, 4) / (moving_mean(inner, 4) + 0.1)
+        verse: Array = np.append(0, shares)[np.searchsorted(openers, np.arange(len(self)), "right")]
+        return verse
 
     def joined(self, first: int, size: int) -> str:
         """The plain forms of a run of tokens, with spaces between."""

@@ -178,6 +178,8 @@ def _neighbours(evidence: GapEvidence, gap: Array) -> Named:
         3 * np.append((form.case == Case.TITLE)[word] * (1 - usual), 0)[gaps.after[gap]],
     )
     yield "small letter after", np.append((form.case == Case.SMALL)[word], 0)[gaps.after[gap]]
+    yield "verse", 3 * book.tokens.verse[before]
+    yield "foreign", book.foreign[before] > 0
     yield "in a heading", book.tokens.in_heading[before]
     yield "joined over", squashed(words.best_gain(edges.tokens > 1))[before]
     yield "read as letters", squashed(words.best_gain(edges.kind == Kind.WIDE))[before]

@@ -70,7 +70,8 @@ def _surroundings(evidence: Evidence) -> Named:
     yield "broken", tokens.broken
     yield "across files", tokens.document != tokens.document_at(tokens.end - 1)
     yield "opens a file", tokens.document != preceding(tokens.document, -1)
-    yield "foreign", book.foreign
+    yield "verse", 3 * tokens.verse
+    yield "foreign", book.foreign > 0
     yield "opens a paragraph", preceding(tokens.lines_after > 1, True)
     yield (
         "length of its line",
