@@ -103,7 +103,7 @@ def open_project(
             if not (second or reread or encoding):
                 is_held = importing.holds_all(database, inputs, file_group)
         if inputs and not is_held:
-            files = formats.read_book(inputs, encoding, progress, file_group)
+            files = importing.read_book(inputs, encoding, progress, file_group)
             seconds = [importing.read_seconds(files, at, encoding) for at in _listed(second or ())]
 
         database = database or opened.enter_context(closing(Store(path)))

@@ -119,7 +119,7 @@ class Project:
 
     @cached_property
     def language(self) -> str:
-        return self._learner.tracker.checkpoint.language or language_of(self.sources, self.log)
+        return self._learner.tracker.checkpoint.language or language_of(self.documents, self.log)
 
     # Reading
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,11 +18,12 @@ from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.learning.teaching import ConfusionIndex
 from proofer.places import cache_folder
 from proofer.project.analysis.gains import Gains, gains_of
+from proofer.project.analysis.joining import JoinedAnalysis
 from proofer.project.analysis.questions import Grouping
 from proofer.project.analysis.rules import RuleEdit
 from proofer.project.places import Places, Rows
 
-CACHED = 40
+CACHED, CACHED_BYTES = 40, 500_000_000
 _PARTS: dict[str, Any] = {"index": ConfusionIndex, "gains": Gains, "grouping": Grouping}
 
 
@@ -65,7 +67,7 @@ class Checkpoint:
         for part, kind in _PARTS.items():
             names = [name for name in fields if name.startswith(f"{part}.")]
             fields[part] = kind(**{name.partition(".")[2]: fields.pop(name) for name in names})
-        fields["analysis"] = Analysis.from_bytes(fields["analysis"].tobytes())
+        fields["analysis"] = JoinedAnalysis.from_bytes(fields["analysis"].tobytes())
         fields["rules"] = [RuleEdit(*rule) for rule in fields["rules"]]
         fields["furniture"] = [Furniture(*line) for line in fields["furniture"]]
         return cls(**fields)
@@ -87,9 +89,11 @@ class Checkpoint:
             place.parent.mkdir(parents=True, exist_ok=True)
             # Not synced, as a decision's commit would queue behind it. Half a file is noticed.
             place.write_bytes(self.to_bytes())
-            by_age = sorted(place.parent.iterdir(), key=lambda path: path.stat().st_mtime)
-            for path in by_age[:-CACHED]:
-                path.unlink()
+            newest = sorted(place.parent.iterdir(), key=lambda path: -path.stat().st_mtime)
+            totals = accumulate([path.stat().st_size for path in newest])
+            for count, (path, total) in enumerate(zip(newest, totals, strict=True)):
+                if path != place and (count >= CACHED or total > CACHED_BYTES):
+                    path.unlink()
 
 
 def _place(key: str) -> Path:

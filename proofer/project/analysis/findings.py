@@ -86,15 +86,15 @@ class Tracker:
         self._follow(len(self._ledger.changes))
         analysis = self._teacher_for(tuning).teach(self._lessons())
         if tuning.threshold is not None or tuning.weights:
-            threshold = analysis.threshold if tuning.threshold is None else tuning.threshold
-            analysis = analysis.tuned(threshold, tuning.weights)
+            analysis = analysis.tuned(tuning.threshold, tuning.weights)
         return Findings(self, analysis)
 
     def _teacher_for(self, tuning: Tuning) -> Teacher:
         """A precision sets the threshold that teaching starts from, and random checks move it."""
         if (wanted := Tuning(None, tuning.weights or None, tuning.precision)) != self._tuning:
             base = self.checkpoint.analysis
-            base = base.tuned(base.tuned(None, wanted.weights, wanted.precision).threshold)
+            tuned = base.tuned(None, wanted.weights, wanted.precision)
+            base = replace(tuned, chance=base.chance, keep=base.keep, best=base.best)
             self._tuning, self._teacher = wanted, Teacher(base, self.checkpoint.index)
         return self._teacher
 

@@ -1,16 +1,20 @@
 """When the engine is retrained, and on what. One log gives one model."""
 
-import dataclasses
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import compress
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
+from proofer.collection import parts
 from proofer.document import Document
 from proofer.editions import find_furniture
-from proofer.progress import Progress
+from proofer.engine.analysis import Analysis
+from proofer.progress import Progress, unwatched
 from proofer.project.analysis.checkpoint import Checkpoint
+from proofer.project.analysis.joining import JoinedAnalysis, parts_of
 from proofer.project.analysis.rules import rule_edits
 from proofer.project.events import Attachment, Event, Kind
 from proofer.project.storage.ledger import Ledger
@@ -25,6 +29,7 @@ if TYPE_CHECKING:
 CHARACTERS_A_DECISION = 500
 SHORTEST_STRIDE, LONGEST_STRIDE = 16, 2000
 PREVIEW_CHARACTERS = 12_000
+ENGINES_KEPT = 2  # the parts of a book may differ in language
 
 
 class Training(NamedTuple):
@@ -46,17 +51,17 @@ def due_training(sources: Sources, log: Log) -> Training:
     readings = [event for event in log.of(Kind.READING) if event.entries]
     times = [event.time for event in (*attached, *log.of(Kind.MODEL)[-1:], *readings)]
     setup = log.setup.get("language"), bool(log.setup.get("neural"))
-    identity = [sources.digest, setup, learned, log.digest(position), times]
+    identity = [sources.digest, parts.PART_SIZE, setup, learned, log.digest(position), times]
     return Training(hashlib.sha256(json.dumps(identity).encode()).hexdigest(), learned, following)
 
 
-def language_of(sources: Sources, log: Log) -> str:
+def language_of(documents: Sequence[Document], log: Log) -> str:
     """The one that was asked for, else the model's, else that of the text."""
     if named := log.setup.get("language") or log.latest(Kind.MODEL).get("language"):
         return str(named)
     from proofer.engine.languages import detect_language
 
-    return detect_language("\n".join(document.text for document in sources.documents))
+    return detect_language("\n".join(document.text for document in documents))
 
 
 def added_words(events: Sequence[Event]) -> list[str]:
@@ -93,72 +98,93 @@ class Trainer:
         self.sources = sources
         self._given = engine
         self._language = ""
-        self._built: tuple[EngineSettings, Engine] | None = None
+        self._build = lru_cache(ENGINES_KEPT)(self._new_engine)
+        self._settings: EngineSettings | None = None
+        self._progress: Progress = unwatched
 
     def checkpoints(
         self, log: Log, progress: Progress, preview: bool = False
     ) -> Iterator[Checkpoint]:
-        """The checkpoint for the whole book, after a quick one of its first pages if asked."""
-        training = due_training(self.sources, log)
-        engine = self._given or self._engine(log, progress)
+        """The checkpoint for the whole book, after some of its beginning if they are asked for."""
+        sources, training = self.sources, due_training(self.sources, log)
+        self._progress = progress
+        engine = self._engine(log, self.language(log))
         cached = Checkpoint.cached(training.key)
         if cached and cached.fingerprint == engine.fingerprint:
             yield cached
             return
-        if preview and self.sources.size > 3 * PREVIEW_CHARACTERS:
-            opening = _opening(self.sources.imported)
-            yield self._train(engine, training._replace(learned=0), log, opening)
-        checkpoint = self._train(engine, training, log, self.sources.imported)
-        checkpoint.cache()
-        yield checkpoint
+
+        def checkpoint(analyses: list[Analysis], pages: list[Document], whole: bool) -> Checkpoint:
+            words = sources.vocabulary if whole else []
+            return Checkpoint.of(
+                JoinedAnalysis.of(analyses),
+                pages,
+                sources.origins,
+                key=training.key,
+                learned=training.learned,
+                fingerprint=engine.fingerprint,
+                language=self.language(log),
+                whole=whole,
+                rules=rule_edits(log.attachments("rules"), sources, pages, engine.knows),
+                furniture=find_furniture(pages),
+                vocabulary=list(compress(words, engine.knows(words))),
+            )
+
+        if preview and sources.size > 3 * PREVIEW_CHARACTERS:
+            opening = _opening(sources.imported, PREVIEW_CHARACTERS)
+            yield replace(checkpoint([engine.analyse(opening)], opening, False), learned=0)
+        analyses: list[Analysis] = []
+        for analysis, size in self._analyses(log, training.learned, progress):
+            analyses.append(analysis)
+            # A very long book takes minutes, so the questions come each time that they double.
+            if preview and len(analyses).bit_count() == 1 and 3 * size < sources.size:
+                yield checkpoint(analyses, sources.documents, False)
+        finished = checkpoint(analyses, sources.documents, True)
+        finished.cache()
+        yield finished
 
     def language(self, log: Log) -> str:
-        self._language = self._language or language_of(self.sources, log)
+        self._language = self._language or language_of(self.sources.documents, log)
         return self._language
 
-    def _engine(self, log: Log, progress: Progress) -> "Engine":
-        settings = EngineSettings.of(log)
-        if self._built is None or self._built[0] != settings:
-            self._built = settings, settings.build(self.language(log), progress)
-        return self._built[1]
+    def _analyses(self, log: Log, learned: int, tell: Progress) -> Iterator[tuple[Analysis, int]]:
+        """Of each part, with the characters so far. A part learns from the answers in it."""
+        sources, kept = self.sources, Readings(self.sources, log)
+        events = [event for event in log.teaching if event.id <= learned]
+        lessons, words = Ledger(sources, events).lessons(), added_words(events)
+        readings, done = list(map(kept.of, range(len(sources.imported)))), 0
+        for part in parts_of(sources.imported, readings):
+            size = sum(len(document.text) + 1 for document in part.documents)
+            language = self.language(log)
+            if size < sources.size:
+                language = language_of(part.documents, log)
+                self._progress = partial(
+                    _tell_share, tell, done / sources.size, size / sources.size
+                )
+            engine = self._engine(log, language)
+            analysis = engine.analyse(part.documents, (), part.own(lessons), words, part.readings)
+            yield part.placed(analysis), (done := done + size)
 
-    def _train(
-        self, engine: "Engine", training: Training, log: Log, documents: list[Document]
-    ) -> Checkpoint:
-        sources, whole = self.sources, documents is self.sources.imported
-        events = [event for event in log.teaching if event.id <= training.learned]
-        lessons = Ledger(sources, events).lessons()
-        words = sources.vocabulary if whole else []
-        kept = Readings(sources, log)
-        readings = list(map(kept.of, range(len(documents)))) if whole else []
-        return Checkpoint.of(
-            engine.analyse(documents, (), lessons, added_words(events), readings),
-            documents,
-            sources.origins,
-            key=training.key,
-            learned=training.learned,
-            fingerprint=engine.fingerprint,
-            language=self.language(log),
-            whole=whole,
-            rules=rule_edits(log.attachments("rules"), sources, documents, engine.knows),
-            furniture=find_furniture(sources.documents if whole else documents),
-            vocabulary=list(compress(words, engine.knows(words))),
-        )
+    def _engine(self, log: Log, language: str) -> "Engine":
+        if self._settings != (settings := EngineSettings.of(log)):
+            self._settings = settings
+            self._build.cache_clear()
+        return self._given or self._build(language)
+
+    def _new_engine(self, language: str) -> "Engine":
+        assert self._settings
+        return self._settings.build(language, lambda *news: self._progress(*news))
 
 
-def _opening(documents: Sequence[Document]) -> list[Document]:
-    opening = []
-    room = PREVIEW_CHARACTERS
+def _tell_share(tell: Progress, before: float, share: float, _: str, done: float) -> None:
+    tell("Reading the book", min(before + share * done, 1))
+
+
+def _opening(documents: Sequence[Document], room: int) -> list[Document]:
+    opening: list[Document] = []
     for document in documents:
-        if len(document.text) <= room:
-            opening.append(document)
-            room -= len(document.text)
-            continue
-        end = max(0, *(document.text.rfind(space, 0, room) for space in " \n"))
-        parts: dict[str, Any] = {
-            name: tuple(part for part in getattr(document, name) if part.end <= end)
-            for name in ("pages", "lines", "words")
-        }
-        parts["markup"] = tuple((a, min(b, end)) for a, b in document.markup if a < end)
-        return [*opening, dataclasses.replace(document, text=document.text[:end], **parts)]
+        if len(document.text) > room:
+            return [*opening, parts.stretch(document, 0, parts.seam_near(document.text, room))]
+        opening.append(document)
+        room -= len(document.text)
     return opening

@@ -12,12 +12,15 @@ from typing import Any
 from proofer import formats, zips
 from proofer.document import Document
 from proofer.errors import ProoferError
+from proofer.progress import Progress
 from proofer.project.events import Kind
 from proofer.project.storage.carrying import are_alike, carry_over
 from proofer.project.storage.log import now
 from proofer.project.storage.store import Store, absolute, storable
+from proofer.wording import listed
 
 Source = Mapping[str, Any]
+LONGEST_BOOK = 60_000_000  # characters, or bytes of plain text; so much needs under 2 GB
 
 
 def holds_all(store: Store, inputs: Sequence[Path], file_group: str | None) -> bool:
@@ -28,6 +31,21 @@ def holds_all(store: Store, inputs: Sequence[Path], file_group: str | None) -> b
         return bool(files) and all(digests[path] == _digest(formats.load(path)) for path in files)
     except (KeyError, ProoferError):
         return False
+
+
+def read_book(
+    inputs: Sequence[Path], encoding: str | None, progress: Progress, file_group: str | None
+) -> formats.Book:
+    """A book that is too long is refused, and plain text before it is read."""
+    files = formats.find_files(inputs, file_group)
+    if sum(zips.size_of(path) for path in files if path.suffix.lower() == ".txt") <= LONGEST_BOOK:
+        book = formats.read_book(inputs, encoding, progress, file_group)
+        if sum(len(document.text) for document in book.documents) <= LONGEST_BOOK:
+            return book
+    raise ProoferError(
+        f"{listed(inputs)}: over {LONGEST_BOOK // 10**6} MB of text, which is more than a project "
+        "holds. Open it in volumes, or use `proofer correct`."
+    )
 
 
 def file_group(store: Store) -> str | None:

@@ -5,7 +5,7 @@ import os
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path, PureWindowsPath
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from proofer import formats
+from proofer.collection import parts
 from proofer.document import Document
 from proofer.engine.text.typesetting import HYPHENS
 from proofer.errors import ProoferError
@@ -100,14 +101,14 @@ class Sources:
 
     @cached_property
     def word_count(self) -> int:
-        return sum(len(document.text.split()) for document in self.documents)
+        return sum(len(text.split()) for text in self._stretches())
 
     @cached_property
     def vocabulary(self) -> list[str]:
         """The distinct words and marks, commonest first."""
         counts: Counter[str] = Counter()
-        for document in self.documents:
-            counts.update(WORD.findall(document.text))
+        for text in self._stretches():
+            counts.update(WORD.findall(text))
         return [word for word, _ in counts.most_common()]
 
     @cached_property
@@ -116,6 +117,11 @@ class Sources:
         documents = enumerate(self.documents)
         spans = [(at, *m.span()) for at, each in documents for m in PASSAGE.finditer(each.text)]
         return Places.of(self.origins, spans)
+
+    def _stretches(self) -> Iterator[str]:
+        """The text in pieces, as a list of all the words of a very long one fills the memory."""
+        for text in (document.text for document in self.documents):
+            yield from (text[a:b] for a, b in parts.bounds(text, parts.part_count(len(text))))
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -5,11 +5,13 @@ and know nothing of projects.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
 
 import numpy as np
 
+from proofer.collection import parts
 from proofer.engine.languages.description import describe_all
 from proofer.project.concordance import of_spans
 from proofer.project.items import Hit, Span, State, overlap
@@ -19,6 +21,8 @@ from proofer.project.sweep import marks, numbers, pairs, words
 from proofer.project.sweep.text import HIDDEN, Suspect, Text
 
 LEAST_DOUBT = 0.03
+VOLUME = 3_000_000  # characters; a longer book is compared with itself in pieces, to save memory
+Check = Callable[[Text], Iterable[Suspect]]
 Sweep = Callable[[Project], Sequence[Hit]]
 
 
@@ -52,32 +56,45 @@ def dropped_lines(project: Project) -> list[Hit]:
     return hits
 
 
-def _sweep(check: Callable[[Text], Iterable[Suspect]]) -> Sweep:
-    def hits(project: Project) -> list[Hit]:
-        documents = project.current().documents
-        origins = list(accumulate((len(each.text) + 2 for each in documents), initial=0))
-        found = []
-        for start, end, reason, cure in check(_text_of(project, documents, origins)):
-            at = bisect_right(origins, start) - 1
-            offsets, start, end = documents[at], start - origins[at], end - origins[at]
+@dataclass(frozen=True)
+class _Comparison:
+    check: Check
+
+    def __call__(self, project: Project) -> list[Hit]:
+        return _checked(project, [self.check])
+
+
+def _checked(project: Project, checks: Sequence[Check]) -> list[Hit]:
+    documents = project.current().documents
+    origins = list(accumulate((len(each.text) + 2 for each in documents), initial=0))
+    found = []
+    for origin, book in _texts_of(project, documents, origins):
+        for start, end, reason, cure in chain.from_iterable(check(book) for check in checks):
+            at = bisect_right(origins, origin + start) - 1
+            offsets, shift = documents[at], origin - origins[at]
+            start, end = start + shift, end + shift
             span = Span(at, *offsets.to_original(start, end))
             if project.scope.includes(span) and not project.ledger.settles(span):
                 left, right = offsets.to_corrected(span.start, span.end)
                 text = offsets.text[left:right]
                 cured = text if cure is None else text[: start - left] + cure + text[end - left :]
                 found.append(Hit(span, text, cured, project.state(span), reason))
-        return _apart(found)
-
-    return hits
+    return _apart(found)
 
 
-def _text_of(project: Project, documents: list[Offsets], origins: list[int]) -> Text:
-    texts = []
+def _texts_of(
+    project: Project, documents: list[Offsets], origins: list[int]
+) -> Iterator[tuple[int, Text]]:
+    """The book, or each volume of a very long one, and where it begins."""
+    pieces = []
     for offsets, document in zip(documents, project.documents, strict=True):
-        letters = list(offsets.text)
+        done = 0
         for start, end in (offsets.to_corrected(*span) for span in document.markup):
-            letters[start:end] = HIDDEN * (end - start)
-        texts.append("".join(letters))
+            pieces += [offsets.text[done:start], HIDDEN * (end - max(start, done))]
+            done = max(done, end)
+        pieces += [offsets.text[done:], "\n\n"]
+    text = "".join(pieces[:-1])
+    del pieces
     pages = [
         (origins[at] + start, origins[at] + end)
         for at, *page in project.pages()
@@ -88,7 +105,9 @@ def _text_of(project: Project, documents: list[Offsets], origins: list[int]) -> 
     vocabulary = project.current().findings.checkpoint.vocabulary
     known = {part for word in vocabulary for part in (word, *word.split("-"))}
     alphabet = "".join(each.alphabet for each in languages)
-    return Text("\n\n".join(texts), pages, spellings, known, alphabet)
+    for start, end in parts.bounds(text, len(text) // VOLUME + 1):
+        own = parts.clipped(pages, start, end)
+        yield start, Text(text[start:end], own, spellings, known, alphabet)
 
 
 def _apart(hits: Iterable[Hit]) -> list[Hit]:
@@ -102,14 +121,14 @@ def _apart(hits: Iterable[Hit]) -> list[Hit]:
     return rows
 
 
-spelled_two_ways = _sweep(words.spelled_two_ways)
-names_two_ways = _sweep(words.names_two_ways)
-rare_characters = _sweep(words.rare_characters)
-mixed_scripts = _sweep(words.mixed_scripts)
-stray_marks = _sweep(marks.stray_marks)
-case_after_stops = _sweep(marks.case_after_stops)
-unbalanced = _sweep(pairs.unbalanced)
-out_of_sequence = _sweep(numbers.out_of_sequence)
+spelled_two_ways = _Comparison(words.spelled_two_ways)
+names_two_ways = _Comparison(words.names_two_ways)
+rare_characters = _Comparison(words.rare_characters)
+mixed_scripts = _Comparison(words.mixed_scripts)
+stray_marks = _Comparison(marks.stray_marks)
+case_after_stops = _Comparison(marks.case_after_stops)
+unbalanced = _Comparison(pairs.unbalanced)
+out_of_sequence = _Comparison(numbers.out_of_sequence)
 
 SWEEPS: dict[str, Sweep] = {
     "Likely real-word errors": real_word_errors,
@@ -128,4 +147,6 @@ SWEEPS: dict[str, Sweep] = {
 
 def everything(project: Project) -> list[Hit]:
     """All the lists as one, in reading order."""
-    return _apart(hit for sweep in SWEEPS.values() for hit in sweep(project))
+    checks = [sweep.check for sweep in SWEEPS.values() if isinstance(sweep, _Comparison)]
+    others = (sweep(project) for sweep in SWEEPS.values() if not isinstance(sweep, _Comparison))
+    return _apart(chain(*others, _checked(project, checks)))
