@@ -20,7 +20,7 @@ def command(old: Path, new: Path, encoding: str | None, as_json: bool) -> None:
     do not count. What was taken out is shown as [-this-], and what was put in as {+this+}.
     """
     from proofer import formats
-    from proofer.collection.differences import differences
+    from proofer.collection.audit.differences import differences
 
     books = [formats.read_book([path], encoding) for path in (old, new)]
     for notice in [*books[0].notices, *books[1].notices]:

@@ -32,7 +32,7 @@ def say_written(report: "Report", out: Path | None, noun: str) -> None:
 
 
 def print_books(report: "Report") -> None:
-    from proofer.collection.web_page import HEADING, row_of
+    from proofer.collection.audit.web_page import HEADING, row_of
 
     if report.books:
         output.print_table(HEADING, map(row_of, report.worst_first()), left=2)

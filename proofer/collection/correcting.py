@@ -13,12 +13,12 @@ from functools import cache, partial
 from pathlib import Path
 
 from proofer import formats, zips
+from proofer.collection.audit.report_file import ReportFile
 from proofer.collection.binding import Binder
 from proofer.collection.delivery import Delivery
 from proofer.collection.journal import Journal
 from proofer.collection.loading import Loader
 from proofer.collection.planning import Part, Planner
-from proofer.collection.report_file import ReportFile
 from proofer.collection.run import Report, Run
 from proofer.collection.settings import Settings
 from proofer.collection.tasks import CORRECTING, Outcome, Result

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from proofer.collection.audit import BookSummary
+from proofer.collection.audit.changes import BookSummary
+from proofer.collection.audit.report_file import ReportFile
 from proofer.collection.binding import Binder
 from proofer.collection.planning import Part
-from proofer.collection.report_file import ReportFile
 from proofer.collection.run import Run
 from proofer.collection.tasks import Result
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-from proofer.collection.audit import Audit, BookSummary, Change, Estimate
-from proofer.collection.report_file import restored
+from proofer.collection.audit.changes import Audit, BookSummary, Change, Estimate
+from proofer.collection.audit.report_file import restored
 from proofer.collection.run import Run
 from proofer.collection.settings import Settings
 from proofer.collection.tasks import Result, checksum

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from proofer import formats
 from proofer.collection import parts
-from proofer.collection.audit import Audit
+from proofer.collection.audit.changes import Audit
 from proofer.collection.journal import Journal
 from proofer.collection.loading import Loader
 from proofer.collection.run import Run

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from proofer import formats
-from proofer.collection.audit import BookSummary
+from proofer.collection.audit.changes import BookSummary
 from proofer.errors import ProoferError
 from proofer.files import explained, real_path
 from proofer.formats.folders import walk

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proofer import formats
-from proofer.collection.audit import Audit, AuditedPage, BookSummary, audits_of, pages_of
+from proofer.collection.audit.changes import Audit, AuditedPage, BookSummary, audits_of, pages_of
 from proofer.collection.parts import cut, part_count
 from proofer.collection.settings import Settings
 from proofer.document import Document, Edit

@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from proofer.collection import web_page
-from proofer.collection.audit import AuditedPage, BookSummary, Change
+from proofer.collection.audit import web_page
+from proofer.collection.audit.changes import AuditedPage, BookSummary, Change
 from proofer.errors import ProoferError
 from proofer.files import explained, real_path
 from proofer.outputs import Outputs

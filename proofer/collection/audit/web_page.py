@@ -6,7 +6,7 @@ from importlib.resources import files
 from math import ceil
 from typing import NamedTuple
 
-from proofer.collection.audit import AuditedPage, BookSummary
+from proofer.collection.audit.changes import AuditedPage, BookSummary
 from proofer.wording import counted, without_controls
 
 HEADING = ["Book", "Language", "Words", "Changes", "Errors before", "Errors left", "Per 100 words"]
@@ -30,7 +30,7 @@ def render(
     pages_of: Callable[[str], Iterable[AuditedPage]],
     notes: Sequence[str],
 ) -> Iterator[str]:
-    style = files("proofer.collection").joinpath("web_page.css").read_text("utf-8")
+    style = files("proofer.collection.audit").joinpath("web_page.css").read_text("utf-8")
     yield (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'

@@ -1,0 +1,1 @@
+"""What a run changed and what it left: as figures, as a report, and as a comparison."""
