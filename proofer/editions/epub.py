@@ -17,6 +17,7 @@ from proofer.editions.manuscript import Manuscript
 from proofer.editions.paragraphs import Paragraph, paragraphs
 from proofer.editions.setting import NUMBERED_HEADING
 from proofer.formats.layout import runs_right_to_left
+from proofer.formats.markup.rules import AS_TYPED
 from proofer.formats.patching.patches import escape
 from proofer.progress import Progress
 
@@ -27,14 +28,6 @@ _TAGS = {
     "bold": ("<strong>", "</strong>"),
     "small-caps": ('<span class="small-caps">', "</span>"),
     "spaced": ('<span class="spaced">', "</span>"),
-}
-# The markup of a text file that turns a style on or off.
-_SWITCHES = {
-    "italic": r"\*|_|''|</?(?:i|em)>",
-    "bold": r"\*\*|__|'''|</?(?:b|strong)>",
-    "small-caps": "</?sc>",
-    "spaced": "</?g>",
-    "heading": "#{1,6}|={2,6}",
 }
 _STYLE = """\
 p { margin: 0; text-indent: 1.2em }
@@ -115,10 +108,7 @@ def write(manuscript: Manuscript, file: BinaryIO, progress: Progress) -> list[st
             **about,
         )
         archive.writestr("book/package.opf", package)
-    notice = (
-        f"{manuscript.title}: markup other than emphasis and headings is shown as it was typed."
-    )
-    return [notice] if text.has_markup else []
+    return ["Formulas and code are shown as they were typed."] if text.has_formulas else []
 
 
 def _navigation(kind: str, links: list[_Link]) -> str:
@@ -133,7 +123,7 @@ class _Text:
     def __init__(self) -> None:
         self.headings: list[_Link] = []
         self.pages: list[_Link] = []
-        self.has_markup = False
+        self.has_formulas = False
         self._count = 1
 
     @property
@@ -172,7 +162,7 @@ class _Text:
     def _inside(self, paragraph: Paragraph) -> str:
         text = paragraph.text
         styles = _styles(text, paragraph.stretches)
-        self.has_markup |= "markup" in styles
+        self.has_formulas |= any(style == AS_TYPED for _, _, style in paragraph.stretches)
         breaks: dict[int, str] = {}
         for offset, number in paragraph.pages:
             anchor = f"page-{len(self.pages) + 1}"
@@ -185,7 +175,7 @@ class _Text:
             sorted({0, len(text), *breaks, *(changes if paragraph.stretches else ())})
         ):
             opening, closing = _TAGS.get(styles[start], ("", ""))
-            words = "" if styles[start] == "switch" else escape(text[start:end])
+            words = escape(text[start:end])
             parts += [breaks.get(start, ""), opening, words.replace("\n", "<br/>"), closing]
         return "".join(parts)
 
@@ -193,24 +183,10 @@ class _Text:
 def _styles(text: str, stretches: list[Stretch]) -> list[str]:
     """The style of each character. A space between two words has the style that they share."""
     styles = [""] * len(text)
-    opened: dict[str, tuple[int, int]] = {}
     before = 0, ""
     for start, end, style in sorted(stretches):
-        if style != "markup":
+        if style in _TAGS:
             start = before[0] if style == before[1] and text[before[0] : start].isspace() else start
             before = end, style
-        elif switch := next(
-            (s for s, on in _SWITCHES.items() if re.fullmatch(on, text[start:end])), ""
-        ):
-            if switch in opened:
-                low, high = opened.pop(switch)
-                styles[low:start] = ["switch"] * (high - low) + [
-                    s or switch for s in styles[high:start]
-                ]
-                style = "switch"
-            elif switch == "heading":
-                style = "switch"
-            else:
-                opened[switch] = start, end
-        styles[start:end] = [style] * len(styles[start:end])
+            styles[start:end] = [style] * len(styles[start:end])
     return styles

@@ -29,14 +29,14 @@ def split_notes(
 
 def _begins_notes(lines: list[SetLine], n: int, opens_block: bool, unfinished: bool) -> bool:
     line, mark = lines[n], _MARK.match(lines[n].text)
-    if line.role == "table" or not (mark or (opens_block and unfinished)):
+    if line.role == "table" or line.line.is_item or not (mark or (opens_block and unfinished)):
         return False
     above = lines[max(0, n - 2 * _MOST_LINES) : n]
     sizes = [[each.size for each in part if each.size != 1] for part in (above, lines[n:])]
     is_small = all(sizes) and median(sizes[1]) < _SMALL * median(sizes[0])
     if not mark:
         return is_small and begins_small(line.text)
-    if not any(map(str.isalpha, line.text)) or line.line.stretches[:1] == [(0, 1, "markup")]:
+    if not any(map(str.isalpha, line.text)):
         return False
     is_symbol, is_called = bool(mark[1]), _is_called(mark[1] or mark[2], above)
     if not opens_block:

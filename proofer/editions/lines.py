@@ -3,23 +3,26 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise, product
 from operator import attrgetter
 
-from proofer.document import Box, Document, Edit, apply_edits
+from proofer.document import Box, Document, Edit, Word, apply_edits
 from proofer.editions.furniture import Furniture, furniture_of, survey
 from proofer.editions.manuscript import Manuscript
+from proofer.formats.markup.display import display_of
+from proofer.formats.markup.rules import AS_TYPED
 from proofer.progress import Progress
 
-STYLES = ("italic", "bold", "small-caps", "spaced")
+STYLES = ("italic", "bold", "small-caps", "spaced", "heading", "item", "preformatted", AS_TYPED)
 
 _LINE = re.compile(r"(?<![^\n\f])([^\S\n\f]*+)(\S[^\n\f]*(?<!\s))")
+_PIECE = re.compile(r"\S[^\n\f]*(?<!\s)")
 _CONTROL = re.compile(r"[\v\x1c-\x1e\x85\u2028\u2029]")
 _WIDE_GAP = 3  # times the height of the line, between the columns of a table
 _START = attrgetter("start")
 
-Stretch = tuple[int, int, str]  # of a line's text, with one of `STYLES`, or "markup"
+Stretch = tuple[int, int, str]  # of a line's text, with one of `STYLES`
 
 
 @dataclass(eq=False, slots=True)
@@ -30,6 +33,13 @@ class PrintedLine:
     opens_block: bool  # it has a blank line or the top of the page above it
     has_columns: bool
     stretches: list[Stretch]
+
+    @property
+    def is_item(self) -> bool:
+        return any(style == "item" for _, _, style in self.stretches)
+
+    def is_all(self, *styles: str) -> bool:
+        return any((0, len(self.text), style) in self.stretches for style in styles)
 
 
 def corrected_pages(
@@ -45,6 +55,9 @@ def corrected_pages(
         corrected = _Corrected(manuscript.documents[place], manuscript.edits[place])
         left_out = {span for each in by_document.get(place, ()) for span in corrected.span(each)}
         edges = [0, *(corrected.line_start(page.start) for page in own[1:]), len(corrected.text)]
+        if corrected.document.markup:
+            corrected, edges = _displayed(corrected, edges, left_out)
+            left_out = set()
         for page, (start, end) in zip(own, pairwise(edges), strict=True):
             progress("Setting the text", (done := done + 1) / len(pages))
             yield page.number, list(corrected.lines(start, end, left_out))
@@ -105,15 +118,10 @@ class _Corrected:
         box = document.lines[row].box if row >= 0 and end <= document.lines[row].end + 1 else None
         first, last = (bisect_left(document.words, offset, key=_START) for offset in (start, end))
         words = document.words[first:last]
-        first, last = (bisect_left(document.markup, (offset,)) for offset in (start, end))
-        spans = [
-            *((w.start, w.end, w.font) for w in words if w.font in STYLES),
-            *((*span, "markup") for span in document.markup[max(0, first - 1) : last]),
-        ]
         stretches = [
-            (max(0, self.new(low) - found.start(2)), min(len(text), stop), str(style))
-            for low, high, style in spans
-            if (stop := self.new(high, style != "markup") - found.start(2)) > 0
+            (max(0, self.new(word.start) - found.start(2)), min(len(text), stop), word.font)
+            for word in words
+            if word.font in STYLES and (stop := self.new(word.end, True) - found.start(2)) > 0
         ]
         boxes = [word.box for word in words if word.box]
         widest = max((right.left - left.right for left, right in pairwise(boxes)), default=0)
@@ -121,3 +129,22 @@ class _Corrected:
         return PrintedLine(
             text, len(found[1].expandtabs()), box, opens_block, has_columns, stretches
         )
+
+
+def _displayed(
+    corrected: _Corrected, edges: list[int], left_out: set[tuple[int, int]]
+) -> tuple[_Corrected, list[int]]:
+    """The text as its markup would show it, less the lines left out, and where its pages turn."""
+    lines = (line.span(2) for line in _LINE.finditer(corrected.text))
+    blanks = [Edit(low, high, " " * (high - low)) for low, high in left_out.intersection(lines)]
+    typed = replace(corrected.document, text=apply_edits(corrected.text, blanks))
+    edits, styles = display_of(typed)
+    shown = _Corrected(typed, edits)
+    words = [
+        Word(*piece.span(), font=style)
+        for low, high, style in styles
+        for piece in _PIECE.finditer(shown.text, shown.new(low), shown.new(high))
+        if style != "item" or shown.text.find("\n", shown.new(low), piece.start()) < 0
+    ]
+    document = Document(typed.path, shown.text, words=tuple(sorted(words, key=_START)))
+    return _Corrected(document, []), [0, *map(shown.line_start, edges[1:-1]), len(shown.text)]

@@ -128,6 +128,8 @@ class _Flow:
         """A space or a line feed, or None if the line begins a new paragraph."""
         above, is_apart = paragraph.last, line.line.opens_block
         runs_on, roles = begins_small(line.text), {above.role, line.role}
+        if line.line.is_item:
+            return None
         if ends_in_hyphen(above.text) and runs_on and "table" not in roles:
             return " "
         if roles & {"table", "heading"}:

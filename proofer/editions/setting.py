@@ -6,12 +6,13 @@ Lines are measured by their boxes where the OCR gives them, and otherwise in cha
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import median
 
 from proofer.editions.furniture.numbers import ROMAN
 from proofer.editions.lines import PrintedLine
 from proofer.editions.sentences import begins_small, ends_in_hyphen, ends_sentence, is_in_capitals
+from proofer.formats.markup.rules import AS_TYPED
 
 NUMBERED_HEADING = re.compile(rf"(?:[^\W\d_]{{3,}} +|§ ?)?(?:\d{{1,3}}|{ROMAN.upper()})\.?")
 
@@ -20,7 +21,6 @@ _FULL_PAGE = 8  # lines, from which a page shows how wide its text is
 _USUAL_WIDTH = 60  # characters, until a page has shown that
 _COLUMNS = re.compile(r"\t|\S {3,}\S|^\|.*\|$|(?:\. ?){4,} *\d")
 _ENDS_IN_FIGURE = re.compile(r"\d\W{0,2}(?:[a-z]\.)?$")
-_ITEM = re.compile(r"[•▪◦‣] |[-*+] (?=\w)")
 
 
 @dataclass(eq=False, slots=True)
@@ -62,11 +62,12 @@ class Compositor:
             if are_short and is_just_below(above, line) and not ends_sentence(above.text):
                 line.opens_block &= _is_title(above.text) != _is_title(line.text)
         blocks = list(_blocks(lines))
-        for block in blocks:
+        for block, below in zip_longest(blocks, blocks[1:]):
             own = [widths[each.line] for each in block]
             is_column = len(own) > 2 and not _is_ragged(own[:-1]) and not _is_capitalised(block)
             _measure(block, max(own) if is_column else usual, letter, boxed)
-            _classify(block, boxed and _is_centred(block, lines, letter))
+            runs_on = bool(below) and begins_small(below[0].text)
+            _classify(block, boxed and _is_centred(block, lines, letter), runs_on)
         return blocks
 
 
@@ -143,9 +144,9 @@ def _is_centred(block: list[SetLine], lines: list[PrintedLine], letter: float) -
     )
 
 
-def _classify(block: list[SetLine], is_centred: bool) -> None:
+def _classify(block: list[SetLine], is_centred: bool, runs_on: bool) -> None:
     count = len(block)
-    if _is_heading(block, is_centred):
+    if _is_heading(block, is_centred, runs_on):
         role = "heading"
     elif count > 2 and sum(bool(_ENDS_IN_FIGURE.search(e.text)) for e in block) > 0.7 * count:
         role = "table"
@@ -154,10 +155,13 @@ def _classify(block: list[SetLine], is_centred: bool) -> None:
     tabular = [e.line.has_columns or bool(_COLUMNS.search(e.text)) for e in block]
     for n, each in enumerate(block):
         is_row = tabular[n] and (count == 1 or sum(tabular[max(0, n - 1) : n + 2]) > 1)
-        is_markup = any(s == (0, len(each.text), "markup") for s in each.line.stretches)
-        is_item = bool(_ITEM.match(each.text) and each.line.stretches)
-        each.role = "table" if role != "heading" and (is_row or is_markup) else role
-        each.is_indented |= is_item
+        each.role = "table" if role != "heading" and is_row else role
+        if each.line.is_all("preformatted", AS_TYPED):
+            each.role = "table"
+        elif each.line.is_all("heading"):
+            each.role = "heading"
+        elif each.line.is_item:
+            each.role = "prose"
 
 
 def _is_verse(block: list[SetLine]) -> bool:
@@ -174,10 +178,8 @@ def _is_verse(block: list[SetLine]) -> bool:
     return is_short and len(block) > 2 and even < len(block) / 2 and not is_broken
 
 
-def _is_heading(block: list[SetLine], is_centred: bool) -> bool:
+def _is_heading(block: list[SetLine], is_centred: bool, runs_on: bool) -> bool:
     text = " ".join(each.text for each in block)
-    if len(block) == 1 and re.match(r"#{1,6} |==", text) and block[0].line.stretches:
-        return True
     if len(block) > 3 or len(text) > 120 or begins_small(text) or text[-1] in ",;-":
         return False
     if NUMBERED_HEADING.fullmatch(block[0].text):
@@ -186,5 +188,6 @@ def _is_heading(block: list[SetLine], is_centred: bool) -> bool:
     if letters < max(4, 0.6 * len(text)) or text[0] in "\"'“‘„«—–":
         return False
     is_bare = len(block) == 1 and block[0].is_short and text[-1].isalnum() and len(text) < 50
+    is_bare &= not runs_on
     is_large = all(each.size > 1.35 for each in block)
     return is_in_capitals(text) or is_large or is_bare or (is_centred and len(block) == 1)

@@ -114,3 +114,12 @@ def test_diff_compares_across_formats(proofer, plant, tmp_path):
     assert [(it["file"], it["old"], it["new"]) for it in told["differences"]] == [
         ("page-1.hocr", "the", "a")
     ]
+
+
+def test_markup_counts_only_between_files_of_one_kind(proofer, plant, tmp_path):
+    page = "<html><head>\n<title>Site</title></head>\n<p>An <i>old</i> caf&eacute; iu town.</p>"
+    plant(tmp_path, {"a.html": page, "b.txt": "An old café in town."})
+    plant(tmp_path, {"c.html": page.replace("i>", "b>")})
+    shown = proofer("diff", tmp_path / "a.html", tmp_path / "b.txt").stdout
+    assert shown == "a.html:3: An old café [-iu-]{+in+} town.\n1 difference.\n"
+    assert "<b>old</b>" in proofer("diff", tmp_path / "a.html", tmp_path / "c.html").stdout

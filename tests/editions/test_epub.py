@@ -61,7 +61,7 @@ def test_typed_emphasis_and_headings_become_styles(pages, edition):
     found = [texts(data, "text-0001", f"//h:{name}") for name in ("h1", "em", "strong", "p")]
     assert found == [["The ferry"], ["small"], ["very"], ["One small boat, very old."]]
     assert notices == []
-    assert "shown as it was typed" in edition("epub", pages("It is $x^2$ wide."))[1][0]
+    assert "shown as they were typed" in edition("epub", pages("It is $x^2$ wide."))[1][0]
 
 
 @pytest.mark.skipif(not shutil.which("epubcheck"), reason="epubcheck is not installed")

@@ -3,14 +3,17 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from proofer.document import Document
+from proofer.document import Document, Edit, apply_edits
 from proofer.engine.text.alignment import Link, align
 from proofer.engine.text.typesetting import BREAK
 from proofer.formats import Book
+from proofer.formats.compression import inner_suffix
 from proofer.formats.folders import page_stem
+from proofer.formats.markup.display import display_of
 
 _WORD = re.compile(r"\S+")
 _CONTEXT = 5  # words on either side. Differences that are nearer than that share a passage
@@ -63,11 +66,25 @@ class _Words:
         return {self.text[start:end], " ".join(self.hyphenated[words])} if start < end else {""}
 
 
+def _without_markup(document: Document) -> Document:
+    """Each word stays on its line."""
+    if not document.markup:
+        return document
+    edits = [
+        Edit(start, end, text.replace("\n", " ") + "\n" * document.text.count("\n", start, end))
+        for start, end, text in display_of(document).edits
+    ]
+    return replace(document, text=apply_edits(document.text, edits))
+
+
 def differences(old_book: Book, new_book: Book) -> Iterator[Passage]:
+    """Markup counts only between files of one kind."""
     pages = [list(zip(book.names, book.documents, strict=True)) for book in (old_book, new_book)]
     places = {page_stem(name): place for place, name in enumerate(old_book.names)}
     if len(places) == len(pages[0]) and all(page_stem(name) in places for name in new_book.names):
         pages[1].sort(key=lambda page: places[page_stem(page[0])])  # a METS file may order just one
+    if len({inner_suffix(page.path) for book in pages for _, page in book}) > 1:
+        pages = [[(name, _without_markup(page)) for name, page in book] for book in pages]
     old, new = map(_Words, pages)
 
     def is_same(link: Link) -> bool:

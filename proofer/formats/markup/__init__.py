@@ -1,24 +1,26 @@
 """The stretches of a text file that are not prose: tags, formulas, time codes and the like.
 
-Each notation is a module with `find(text, suffix)`, and a file may mix them. Noisy OCR is full of
+Each notation is a module with `find(text, suffix)` and `SHOWN`, and a file may mix them. OCR has
 stray `<`, `{`, `\\`, `*` and `$`, so such a sign counts only within a whole, well-formed construct,
 or once the suffix or such a construct has shown which notation the file is in.
 """
 
 import re
 from importlib import import_module
+from types import ModuleType
 
 from proofer.formats.markup.spans import Span, merged, whole_word
 
+# Where two take the same sign, the first says what it means.
 _NOTATIONS = (
-    "addresses",
-    "documentation",
+    "subtitles",
     "html",
     "latex",
-    "markdown",
-    "proofreaders",
-    "subtitles",
     "wikitext",
+    "documentation",
+    "proofreaders",
+    "markdown",
+    "addresses",
 )
 # Markup with any of this in it stands between two words, and not inside one.
 _PARTS_WORDS = re.compile(
@@ -28,11 +30,14 @@ _PARTS_WORDS = re.compile(
 )
 
 
+def notations() -> list[ModuleType]:
+    return [import_module(f"{__name__}.{name}") for name in _NOTATIONS]
+
+
 def find_markup(text: str, suffix: str = "") -> tuple[Span, ...]:
     """The spans, in order and apart. A word with markup inside it is taken whole, since its
     parts are no words: `<b>T</b>he`."""
-    notations = (import_module(f"{__name__}.{name}") for name in _NOTATIONS)
-    spans = merged(span for notation in notations for span in notation.find(text, suffix))
+    spans = merged(span for notation in notations() for span in notation.find(text, suffix))
     return tuple(merged(whole_word(text, *s) if _is_in_word(text, *s) else s for s in spans))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from proofer.formats.markup.rules import Rule
 from proofer.formats.markup.spans import Span, matches
 
 _REST = r"""[^\s<>"]*[\w/]"""
@@ -18,6 +19,8 @@ _BY_SIGN = {
     "\x1b": r"\x1b\[[0-9;]*[A-Za-z]",  # a terminal's colour code
 }
 _START_REVERSED = re.compile(r"[\w.+~-]*")
+
+SHOWN = [Rule(r"\x1b\[[0-9;]*[A-Za-z]"), Rule(_REST, lambda found: found[0])]
 
 
 def find(text: str, suffix: str) -> Iterator[Span]:

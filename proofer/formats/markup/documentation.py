@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from proofer.formats.markup.rules import AS_TYPED, Rule, emphasis, heading
 from proofer.formats.markup.spans import Span, matches
 
 
@@ -32,10 +33,28 @@ _NOTATIONS = [
     _Notation(
         (".org",),
         r"#\+(?<![^\n]..)(?i:title:|begin_)",
-        r"(?i:^ *#\+begin_(?:src|example|export)(?s:.*?)^ *#\+end_.*|^ *#\+.*)|^ *:(?:\w+:| ).*"
+        r"(?i:^ *#\+begin_(?:src|example|export)(?s:(?:(?!#\+begin).)*?)^ *#\+end_.*"
+        r"|^ *#\+.*)|^ *:(?:\w+:| ).*"
         r"|(?<!\w)[=~][^\s=~][^=~\n]*[=~](?!\w)|\[\[[^\]\n]+\][\[\]]|\]\]|\[fn:\w+\]"
         rf"|(?<!\w)[/_](?=\w)|(?<=\w)[/_](?!\w)|[*|]+|{_RULE}",
     ),
+]
+
+SHOWN = [
+    Rule(r"^(?:(\W)\1{2,}\n)?(?P<inner>\S.*)\n([-=~^*+#])\3{2,}$", style="heading"),
+    heading(r"^(?:=+|\*+(?= [A-Z])|(?i:#\+title:)) +(?P<inner>.+)"),
+    Rule(r"^(?P<fence>[-.+]{4})\n(?P<inner>(?s:.*?))\n(?P=fence)$", style=AS_TYPED),
+    Rule(
+        r"(?i:^ *#\+begin_(?:src|example).*\n(?P<inner>(?s:(?:(?!#\+begin).)*?))^ *#\+end_.*)",
+        style=AS_TYPED,
+    ),
+    Rule(r"^ *(?:#\+.*|//.*|:[a-z!-]+:(?: .*)?|\[[a-z].*\]|\.\. _.*|[-=~^*+#_.|: ]{3,})$"),
+    Rule(r"\.\. [\w-]+:: *"),
+    Rule(r"``(?P<inner>[^`]+)``", style=AS_TYPED),
+    Rule(r"(?::[\w:-]+:)?`(?P<inner>[^`]+?)(?: ?<[^<>\s]+>)?`_{0,2}"),
+    Rule(r"\[\[(?:[^\]\n]+\]\[)?(?P<inner>[^\]\n]+)\]\]"),
+    emphasis(r"\*\*", "bold"),
+    *(emphasis(mark, "italic") for mark in (r"\*", "_", "/")),
 ]
 
 

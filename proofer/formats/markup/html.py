@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from html import unescape
 from html.entities import html5
 
+from proofer.formats.markup.rules import APART, AS_TYPED, Rule, heading, item
 from proofer.formats.markup.spans import Span, matches, whole_word
 
 ELEMENTS = frozenset(
@@ -45,6 +46,44 @@ _OTHER = re.compile(
 )
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9]{1,31}));")
 _MARK_OF_A_NOTE = re.compile(r"<sup[^>]*>[^A-Za-z]*</", re.IGNORECASE)
+
+_RAISED, _LOWERED = (str.maketrans("0123456789", it) for it in ("⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def _element(names: str, edges: str = "") -> str:
+    inner = r"(?s:(?:(?!</?(?P=name)[\s>]).)*?)"
+    return rf"(?i:<(?P<name>{names})(?:\s[^<>]*)?>{edges}(?P<inner>{inner}){edges}</(?P=name)\s*>)"
+
+
+def _tag(names: str) -> str:
+    return rf"(?i:<(?:{names})(?:[\s/][^<>]*)?>)\s*"
+
+
+_BLOCKS = (
+    "address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fig(?:caption|ure)"
+    r"|footer|h[1-6r]|header|main|nav|[ou]l|p|poem|section|summary|table|tb"
+)
+SHOWN = [
+    Rule(_element("head|noinclude|script|style|svg|template|title").replace("?P<inner>", "?:")),
+    Rule(rf"(?s:{_OTHER.pattern})"),
+    heading(_element("h[1-6]", r"\s*+")),
+    Rule(_element("i|em|cite|var"), style="italic"),
+    Rule(_element("b|strong"), style="bold"),
+    Rule(_element("sc"), style="small-caps"),
+    Rule(_element("g"), style="spaced"),
+    Rule(_element("pre"), APART, APART, "preformatted"),
+    Rule(_element("nowiki|syntaxhighlight|math(?![^<>]*+>\\s*<)"), style=AS_TYPED),
+    Rule(_element("ref(?![^<>]*/>)"), " [", "]"),
+    Rule(r"(?i:<sup[^<>]*>(\d+)</sup>)", lambda found: found[1].translate(_RAISED)),
+    Rule(r"(?i:<sub[^<>]*>(\d+)</sub>)", lambda found: found[1].translate(_LOWERED)),
+    item(_tag("li") + f"(?:{_tag('p')})?"),
+    Rule(_tag(f"/?(?:{_BLOCKS})"), APART),
+    Rule(_tag("br|/tr"), "\n"),
+    Rule(_tag("/t[dh]"), "\t"),
+    Rule(_tag("t[dhr]|/?t(?:body|head|foot)|/li")),
+    Rule(_TAG.pattern),
+    Rule(_ENTITY.pattern, lambda found: unescape(found[0])),
+]
 
 
 def find(text: str, suffix: str) -> Iterator[Span]:

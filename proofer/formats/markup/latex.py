@@ -1,10 +1,12 @@
 """LaTeX: a whole document, or the formulas and commands that stand in other text."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+from proofer.formats.markup.rules import APART, AS_TYPED, Rule, heading, item
 from proofer.formats.markup.spans import Span, all_but, matches, whole_word
 
 _SUFFIXES = (".tex", ".ltx", ".latex")
@@ -40,13 +42,75 @@ _CODE_COMMAND = re.compile(r".*(?:command|environment|cite|ref|setup|set)[a-z]?|
 _LETTER_COMMAND = re.compile(r"""["'`^~=.cvuHkrdbt-]|ss|[aoAO][eE]|aa|AA|[oOlLij]""")
 _CODE_ENVIRONMENT = re.compile(
     r"(?:equation|(?:fl|x)?align|gather|multline|eqnarray|(?:display)?math|array|split|cases"
-    r"|.?matrix|[vV]erbatim|lstlisting|minted|comment|.*picture).*"
+    r"|\w?matrix|[vV]erbatim|lstlisting|minted|comment|\w*picture)[\w*]*"
 )
 _OPTIONS = re.compile(r"\*?(?:\[[^\[\]\n]*\])*(?: *=? *-?[\d.]+ ?(?:pt|mm|cm|in|em|ex)\b)?")
 
 
+@lru_cache(1000)
+def _as_text(source: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped]
+
+    logging.getLogger("pylatexenc").setLevel(logging.ERROR)
+    try:
+        return str(LatexNodes2Text().latex_to_text(source))
+    except Exception:  # it raises all sorts at a command that lacks its arguments
+        return source
+
+
+def _title_page(preamble: re.Match[str]) -> str:
+    parts = re.findall(rf"^\\(?:title|author|date)({_GROUP})", preamble[0], re.MULTILINE)
+    return "".join(_as_text(part) + APART for part in parts)
+
+
+_OPTION = r"\*?(?:\[[^\[\]\n]*+\])*+"
+_ARGUMENT = rf"{_OPTION}\{{(?P<inner>(?:[^{{}}]|{_GROUP})*+)\}}"
+SHOWN = [
+    Rule(r"\A(?:\s|%.*)*+(?=\\)(?s:.*?)\\begin\{document\}", _title_page),
+    Rule(r"%.*\n?|\\(?:maketitle|hline|(?:top|mid|bottom)rule)\b\s?"),
+    Rule(r"\\begin\{comment\}(?s:(?:(?!\\begin\{comment).)*?)\\end\{comment\}"),
+    Rule(
+        rf"\\begin\{{(?P<name>{_CODE_ENVIRONMENT.pattern})\}}"
+        r"(?P<inner>(?s:(?:(?!\\begin\{(?P=name)\}).)*?))\\end\{(?P=name)\}",
+        APART,
+        APART,
+        AS_TYPED,
+    ),
+    Rule(
+        r"(?P<inner>(\$\$?)[^$]+\2|\\\((?s:.{1,3000}?)\\\)|\\\[(?s:.{1,3000}?)\\\])", style=AS_TYPED
+    ),
+    Rule(r"\\verb(\W)(?P<inner>.*?)\1", style=AS_TYPED),
+    heading(rf"\\(?:title|part|chapter|(?:sub)*section){_ARGUMENT}"),
+    Rule(rf"\\(?:emph|textit|textsl){_ARGUMENT}", style="italic"),
+    Rule(rf"\\textbf{_ARGUMENT}", style="bold"),
+    Rule(rf"\\textsc{_ARGUMENT}", style="small-caps"),
+    Rule(rf"\\(?:footnote(?:text)?|marginpar){_ARGUMENT}", " [", "]"),
+    Rule(rf"\\(?:[a-z]*cite[a-z]?|(?:eq|page|auto|c)?ref){_ARGUMENT}", "[", "]"),
+    Rule(rf"\\href{_GROUP}{_ARGUMENT}"),
+    Rule(
+        r"\\(?:label|index|input|include(?:graphics)?|[hv]space|usepackage|documentclass|color"
+        rf"|(?:this)?pagestyle|bibliography\w*|(?:set|addto)\w+|(?:re)?new\w+){_OPTION}(?:{_GROUP}{_OPTION})*"
+    ),
+    Rule(rf"\\begin\{{(?:tabular|longtable|minipage)\w?\}}{_OPTION}(?:{_GROUP})*", APART),
+    Rule(rf"\\(?:begin|end){_GROUP}{_OPTION}|\\par\b", APART),
+    item(r"\\item\b *"),
+    Rule(rf"(?:\\\\{_OPTION}|\\newline\b)\s*?\n?", "\n"),
+    Rule(r"& *", "\t"),
+    Rule(rf"\\(?!(?:{_LETTER_COMMAND.pattern})\b)[A-Za-z]{{2,}}+(?!\{{\}}){_ARGUMENT}"),
+    Rule(
+        r"""\\(?:["'`^~=.]|[cvuHkrdbt]\b ?)(?:\{\\?\w\}|\\?\w)|\\[A-Za-z]+ ?|\\.|``|''|---?|~""",
+        lambda found: _as_text(found[0]),
+    ),
+    Rule(r"[{}]"),
+]
+
+
+def is_document(text: str, suffix: str) -> bool:
+    return suffix in _SUFFIXES or bool(_DOCUMENT.search(text))
+
+
 def find(text: str, suffix: str) -> Iterator[Span]:
-    if suffix in _SUFFIXES or _DOCUMENT.search(text):
+    if is_document(text, suffix):
         body = max(0, text.find(r"\begin{document}"))
         yield 0, body
         yield from _markup(text, body, len(text))

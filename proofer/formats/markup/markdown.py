@@ -6,6 +6,7 @@ from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
+from proofer.formats.markup.rules import APART, AS_TYPED, Rule, emphasis, heading, item
 from proofer.formats.markup.spans import Span, all_but, matches
 
 if TYPE_CHECKING:
@@ -41,6 +42,26 @@ _CODE = re.compile(r"`(?<![^\s(].)[\w./-][^\s`']{1,80}`(?!\w)")
 _EXTENSIONS = re.compile(
     r"\[\^[^\s\]]+\]:?|\{[#.][\w-][^{}\n]*\}|^:::.*|\[[ xX]\]|\[@[^\]]*\]", re.M
 )
+
+_TARGET = r"\((?:[^()\n]|\([^()\n]*\))*\)|\[[^\[\]\n^]*\]"
+SHOWN = [
+    Rule(r"\A---\n[\w-]+:(?s:.*?)\n---$"),
+    Rule(r"(`{3,}|~{3,}).*\n(?P<inner>(?s:.*?))^ *\1", APART, APART, AS_TYPED),
+    Rule(r"(`+)(?P<inner>[^`]+)\1", style=AS_TYPED),
+    heading(r"#{1,6} +(?P<inner>.+?)(?: +#+| *\{[#.][^{}\n]*\})?$"),
+    Rule(r"^(?P<inner>[^\s|].*)\n(?:={3,}|-{3,})$", style="heading"),
+    Rule(r"^(?:(?:[-*_] *){3,}|\[[^\]\n^]+\]: \S+.*|:::.*)$|(?:^|(?<=^>)|(?<=^> ))> ?"),
+    Rule(r"^\|? *:?-+:? *\|[-:| ]*$\n?|^\| *| *\|$"),
+    Rule(r"\| *", "\t"),
+    item(r"(?<![^\s>])(?<![^\s>] )[-*+] +"),
+    Rule(r"(?P<inner>\d+[.)] .*)", style="item"),
+    Rule(r"\[\^(?P<inner>[^\s\]]+)\]:?", "[", "]"),
+    Rule(rf"!?\[(?P<inner>(?:[^\[\]]|\[[^\[\]]*\]){{0,2000}})\](?:{_TARGET})"),
+    Rule(r"<(?P<inner>\w+[:@][^\s<>]+)>"),
+    *(emphasis(mark, "bold") for mark in (r"\*\*\*", r"\*\*", "__")),
+    *(emphasis(mark, "italic") for mark in (r"\*", "_")),
+    Rule(r"\\([^\w\s]|_|$)", lambda found: found[1]),
+]
 
 
 def find(text: str, suffix: str) -> Iterator[Span]:

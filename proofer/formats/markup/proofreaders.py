@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from proofer.formats.markup.rules import APART, Rule
 from proofer.formats.markup.spans import Span, matches, whole_word
 
 _PAGE_BREAK = re.compile(r"-----File: .*")
@@ -21,6 +22,14 @@ _PART_OF_WORD = re.compile(
     r"|^\*(?=\w)",
     re.MULTILINE,
 )
+
+SHOWN = [
+    Rule(rf"{_PAGE_BREAK.pattern}\n?|\[(?:\*\*[^\[\]]*|Blank Page|Pg \w+)\]"),
+    Rule(_BLOCK.pattern, APART),
+    Rule(_LIGATURE.pattern, lambda found: "œŒæÆ"["oOaA".index(found[0][1])]),
+    Rule(r"[_^]\{(?P<inner>[^{}\n]+)\}"),
+    Rule(r"\^(?=\w)|(?<=-)\*|^\*(?=\w)|\*(?=\[)|(?<=\])\*"),
+]
 
 
 def find(text: str, suffix: str) -> Iterator[Span]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from proofer.formats.markup.rules import Rule
 from proofer.formats.markup.spans import Span, all_but, matches
 
 _TIME = r"(?:\d{1,3}:)?\d\d?:\d\d[,.]\d{1,3}"
@@ -17,6 +18,13 @@ _MARKUP = re.compile(
 )
 _DIALOGUE = re.compile(r"^Dialogue:(?:[^,\n]*,){9}(.*)", re.MULTILINE)
 _OVERRIDE = re.compile(r"\{[^{}\n]*\}|\\[Nnh]")
+
+SHOWN = [
+    Rule(r"\A\[Script Info\](?s:.*?)(?=^Dialogue:)|^Comment:.*|^Dialogue:(?:[^,\n]*,){9}", "\n"),
+    Rule(r"\\[Nnh]", " "),
+    Rule(r"<v(?:\.\S+)? (?P<inner>[^<>\n]+)>", after=": "),
+    Rule(rf"(?!</?[bi]>)(?:{_MARKUP.pattern}|{_OVERRIDE.pattern})"),
+]
 
 
 def find(text: str, suffix: str) -> Iterator[Span]:

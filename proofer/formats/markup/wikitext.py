@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from proofer.formats.markup.rules import APART, Rule, emphasis, heading, item
 from proofer.formats.markup.spans import Span, all_but, matches, whole_word
 
 if TYPE_CHECKING:
@@ -34,6 +35,39 @@ _PAIRS = (r"\{[{|]", r"[}|]\}"), (r"\[\[", r"\]\]"), (r"<(?!br)\w", r"</|/>")
 _MOST_UNCLOSED = 50
 _LONGEST_TEMPLATE = 20_000
 _SWITCH = re.compile(r"__[A-Z]+__")
+
+_NESTED = r"\{\{(?:[^{}]|\{\{[^{}]*+\}\})*+\}\}|\[\[[^\[\]]*+\]\]"
+_VALUE = rf"(?:{_NESTED}|[^{{}}|])*+"
+_NAMED = rf"(?:\|\s*[a-z][\w -]*={_VALUE})*+"
+
+
+def _template(names: str, skipped: int = 0) -> str:
+    """Its `inner` is the first unnamed argument after those skipped."""
+    name = rf"\{{\{{\s*(?i:{names})\s*{_NAMED}(?:\|{_VALUE}){{{skipped}}}"
+    return rf"{name}\|(?:1=)?(?P<inner>{_VALUE})(?:\|{_VALUE})*+\}}\}}"
+
+
+SHOWN = [
+    heading(r"^(={2,6}) *(?P<inner>.+?) *\1$"),
+    Rule(_template("a?sc|small-caps"), style="small-caps"),
+    Rule(_template("sp"), style="spaced"),
+    Rule(_template("hws|hyphenated word start|lang", skipped=1)),
+    Rule(_template("sic|corr")),
+    Rule(
+        r"\{\{(?i:hwe|hyphenated word end|rh|running ?header|header|rule|gap|dhr)\b"
+        rf"(?:\s*\|{_VALUE})*+\}}\}}"
+    ),
+    Rule(r"\{\{(?:[oa]e|--)\}\}", lambda found: {"o": "œ", "a": "æ", "-": "—"}[found[0][2]]),
+    Rule(rf"\{{\{{[^{{}}|]++{_NAMED}\|(?:1=)?(?P<inner>(?:{_NESTED}|[^{{}}])*+)\}}\}}"),
+    Rule(rf"\{{\{{[^{{}}|]++\}}\}}|{_SWITCH.pattern}|\[\[(?i:category):[^\[\]]*\]\]"),
+    Rule(rf"\[\[(?:[^\[\]|]*\|)*(?P<inner>(?:{_NESTED}|[^\[\]|])*+)\]\]"),
+    Rule(r"\[https?://\S+ (?P<inner>[^\[\]]+)\]"),
+    *(emphasis("'" * count, style) for count, style in [(5, "bold"), (3, "bold"), (2, "italic")]),
+    item(r"^[*#]+ *"),
+    Rule(r"^(?:\{\|.*|\|\}|-{4,})", APART),
+    Rule(r"^\|-.*\n|^[|!]\+? *|^[:;]+ *"),
+    Rule(r"(?:\|\||!!) *", "\t"),
+]
 
 
 def find(text: str, suffix: str) -> Iterator[Span]:
