@@ -58,10 +58,14 @@ def parse_rules(text: str) -> dict[str, str]:
 
 
 def _is_title(text: str, following: list[tuple[str, str, str]]) -> bool:
-    """Words that stand apart from the rules, above an empty row or the columns' headings."""
+    """Words above an empty row or the columns' headings, or one word that heads the rules.
+
+    A phrase directly above them is a rule, as "Digitized by Google" often is.
+    """
     below = "".join(following[0]) if following else ""
     is_apart = bool(_HEADING.fullmatch(below.rstrip("\t"))) or set(below) == {"\t"}
-    return is_apart and any(map(str.isalpha, text))
+    is_one_word = len(text) > 2 and text.isalpha() and text[0].isupper()
+    return any(map(str.isalpha, text)) and (is_apart or (is_one_word and bool(below)))
 
 
 def quoting_notice(rules: Mapping[str, str]) -> str | None:

@@ -79,6 +79,7 @@ def command(
     Each folder is one book, and --out gets the same tree. Whatever is left out is named. After an
     interruption, the same command carries on where it stopped.
     """
+    from proofer.collection.bare_scans import with_text
     from proofer.collection.correcting import correct
     from proofer.collection.run import Run
     from proofer.collection.settings import Settings
@@ -89,10 +90,18 @@ def command(
     with options.progress_bar() as progress:
         progress("Listing the files", 0)
         also_read = [*filter(None, [model, images]), *seconds]
+        notices: list[str] = []
+        if out and not dry:
+            given, inputs = (
+                inputs,
+                tuple(with_text(inputs, out, language, progress, notices.append)),
+            )
+            also_read += set(given).difference(inputs)
         folder = out or Path(os.devnull)
         run = Run(
             inputs, folder, also_read, force=force, file_group=file_group, images=images, dry=dry
         )
+        run.report.notices[:0] = notices
         edition = None if kind == "text" else kind
         settings = Settings(language, None, encoding, neural, threshold, precision, edition)
         settings, readers = settings.with_model(model), replace(readers, images=images)
@@ -106,13 +115,14 @@ def command(
     elif done.books:
         report.print_books(done)
         report.say_written(done, None if dry else out, "correction")
-        output.say(f"To see a book's changes on the screen: {_opening(done.worst_first()[0].book)}")
+        worst = run.paths_of(Path(done.worst_first()[0].book))
+        output.say(f"To see a book's changes on the screen: {_opening(worst)}")
     report.exit_if_failed(done)
 
 
-def _opening(book: str) -> str:
+def _opening(paths: list[Path]) -> str:
     context = click.get_current_context()
-    words = ["proofer", "review", book]
+    words = ["proofer", "review", *map(str, paths)]
     for option in context.command.params:
         given = context.params[option.name] if option.name in _SHARED_WITH_THE_SCREEN else None
         if option.name == "llm" and given:

@@ -12,7 +12,7 @@ from proofer.collection.tasks import Result
 from proofer.document import Edit
 from proofer.errors import ProoferError
 from proofer.formats.books.contents import subject
-from proofer.formats.folders import uncompressed
+from proofer.formats.folders import is_image, is_pdf, uncompressed
 from proofer.progress import Progress
 
 
@@ -74,4 +74,8 @@ def _stem(book: formats.Listing) -> str:
         place = place[:-1]
     if book.title == book.mets:
         return "/".join([*place, book.title.stem])
-    return "/".join(place) or Path(os.path.abspath(folder)).name.removesuffix(".zip") or "book"  # noqa: PTH100
+    name = Path(os.path.abspath(folder)).name  # noqa: PTH100
+    if name.endswith(".ocr"):  # the first reading of `scans`, or of `book.pdf`
+        name = name.removesuffix(".ocr")
+        name = Path(name).stem if is_pdf(Path(name)) or is_image(Path(name)) else name
+    return "/".join(place) or name.removesuffix(".zip") or "book"

@@ -15,8 +15,7 @@ from proofer.errors import ProoferError
 from proofer.files import explained, real_path
 from proofer.formats.folders import walk
 from proofer.outputs import Outputs
-from proofer.scans.images import series_for
-from proofer.zips import size_of
+from proofer.zips import is_folder, size_of
 
 UNFINISHED = ".proofer-unfinished"
 
@@ -63,12 +62,8 @@ class Run:
         if not dry:
             self._check_out()
         self.book_count = self.size = file_count = 0
-        divided: set[Path] = set()  # the scans among which a whole book's text is shared out
         for listing in formats.list_books(inputs, file_group, out):
-            if len(listing.sources) == 1:
-                path = listing.sources[0].path
-                divided.update(frame.path for frame in series_for(path, size_of(path), images))
-            listing.account_for(lambda scan: scan.absolute() in divided or _is_below(scan, images))
+            listing.account_for(lambda scan: _is_below(scan, images))
             self.book_count += bool(listing.sources)
             self.size += sum(size_of(source.path) for source in listing.sources)
             file_count += len(listing.sources)
@@ -98,6 +93,17 @@ class Run:
         return (
             it for it in formats.list_books(self.inputs, self.file_group, self.out) if it.sources
         )
+
+    def paths_of(self, title: Path) -> list[Path]:
+        """What opens one book and no more, since the screen takes all that it is given for one."""
+        named = [path for path in self.inputs if path.parent == title and not is_folder(path)]
+        if named and title not in self.inputs:
+            return named
+        with suppress(ProoferError):
+            books = [it for it in formats.list_books([title], self.file_group) if it.sources]
+            if books[1:] and books[0].title == title:
+                return [source.path for source in books[0].sources]
+        return [title]
 
     @contextmanager
     def started(self) -> Iterator[None]:

@@ -69,7 +69,7 @@ _BY_BYTES = {
     rb"PK\x03\x04.{26}(?:mimetype|\[Content_Types|_rels/|word/)|\xd0\xcf\x11\xe0|\{\\rtf": Foreign(
         "an office document or an e-book", _SAVE_AS_TEXT
     ),
-    rb"PK\x03\x04|.{257}ustar(?:\0| {2}\0)|7z\xbc\xaf|Rar!\x1a": Foreign(
+    rb"PK\x03\x04|.{257}ustar(?:\0| {2}\0)|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": Foreign(
         "an archive", "Unpack it first."
     ),
     rb"%!PS": Foreign("PostScript", "Convert it to PDF with `ps2pdf`."),

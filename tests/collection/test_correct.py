@@ -1,7 +1,9 @@
+import shutil
 import threading
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from proofer import demo, formats, readers
 from proofer.collection import parts, planning
@@ -261,3 +263,32 @@ def test_an_unknown_language_is_left_alone_and_the_way_on_is_told(proofer, plant
     result = proofer("correct", plant(tmp_path / "in", {"1.txt": text}), "--out", tmp_path / "out")
     assert "unknown" in result.stdout and "--lang" in result.stderr
     assert (tmp_path / "out/1.txt").read_text("utf-8") == text
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_bare_scans_are_read_first(proofer, plant, tmp_path):
+    scans = plant(tmp_path / "book", {"README.txt": "About"})
+    with Image.open(demo.FOLDER / "page-1.png") as image:
+        image.crop((0, 0, image.width, image.height // 3)).save(scans / "1.png")
+    options = ["--lang", "en", "--no-scans", "--as", "prose"]
+    assert "left out" in proofer("correct", scans, "--dry-run").stderr.lower()
+    assert not (tmp_path / "book.ocr").exists()
+    result = proofer("correct", scans, "--out", tmp_path / "out", *options)
+    assert "ferry" in (tmp_path / "out/book.txt").read_text()
+    assert "README.txt" in result.stderr and "1.png" not in result.stderr
+    assert "overwrite the input" in proofer("correct", scans, "--out", scans, *options).stderr
+
+
+def test_scans_that_cannot_be_read_do_not_stop_the_other_books(correct, plant, tmp_path):
+    result = correct(plant(tmp_path / "scans", {"1.png": "no image"}))
+    assert "1.png" in result.stderr and "Wrote 3 files" in result.stdout
+
+
+def test_the_command_for_the_screen_opens_one_book_and_no_more(proofer, plant, page, tree):
+    def opened(*inputs):
+        return proofer("correct", *inputs, "--dry-run").stdout.split("proofer review ")[1].split()
+
+    plant(tree, {"a/3.txt": page(3), "c/1.txt": page(1), "c/below/1.txt": "A clean page."})
+    assert opened(tree / "a") == [str(tree / "a")]
+    assert opened(*(named := [tree / "a/1.txt", tree / "a/2.txt"])) == list(map(str, named))
+    assert opened(tree / "c") == [str(tree / "c/1.txt")]

@@ -184,6 +184,9 @@ def test_no_title_or_heading_becomes_a_rule():
         "tbe": "the",
         "#": "",
     }
+    assert parse_rules("Digitized by Google\t\ntbe\tthe")["Digitized by Google"] == ""
+    with pytest.raises(ProoferError, match="line 1 looks like a title"):
+        parse_rules("Values\t\ntbe\tthe")
     for below in "\t", "Wrong\tRight":
         with pytest.raises(ProoferError, match="line 1 looks like a title"):
             parse_rules(f"My rules\t\n{below}\ntbe\tthe")

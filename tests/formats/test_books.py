@@ -97,3 +97,12 @@ def test_an_output_may_not_replace_an_input(tmp_path):
             with pytest.raises(ProoferError, match="overwrite"):
                 formats.check_output(target, [given])
         formats.check_output(tmp_path / "out", [given])
+
+
+@pytest.mark.parametrize("folder", [".", "scans", "book"])
+def test_the_scans_of_a_whole_books_text_are_not_called_left_out(tmp_path, folder):
+    (tmp_path / folder).mkdir(exist_ok=True)
+    (tmp_path / "book.txt").write_text("The ferry left the harbour.\n" * 30)
+    for name in "1.png", "2.png":
+        (tmp_path / folder / name).touch()
+    assert formats.read_book([tmp_path]).notices == []

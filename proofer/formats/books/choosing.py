@@ -14,7 +14,7 @@ from proofer.formats.books.versions import ROLES, has_text, rank, richest
 from proofer.formats.folders import is_image, natural_order, role
 from proofer.wording import listed
 
-NO_OCR = "scans with no OCR. `proofer` reads them when it opens their folder"
+NO_OCR = "scans with no OCR. Name their folder alone to `proofer` or `proofer correct --out`"
 _SERIES, _SERIES_KINDS, _MOST_NAMED = 12, 3, 100
 _NAMES = {"hocr": "hOCR", "djvu": "DjVu", "text": "text", "calamari": "Calamari"}
 

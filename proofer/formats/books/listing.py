@@ -37,6 +37,7 @@ class Tree:
         self._skip = os.path.realpath(skip) if skip else None
         self._root = Path()
         self._gathered: set[Path] = set()  # folders that a METS file above has dealt with
+        self._whole_books: dict[Path, list[Path]] = {}  # books of one file, by their folders
 
     def books(self, folder: Path) -> Iterator[Listing]:
         self._root = folder
@@ -97,10 +98,22 @@ class Tree:
                 rest.leave_out(reason, [path])
         sources = [source for listing in listings for source in listing.sources]
         scans = [scan for member in group for scan in member.scans]
-        rest.leave_out(NO_OCR, _unaccounted(scans, sources))
+        if lone := [listing.sources[0].path for listing in listings if len(listing.sources) == 1]:
+            self._whole_books[group[0].path] = lone
+        rest.leave_out(NO_OCR, self._undivided(_unaccounted(scans, sources), group[0].path))
         for listing in listings:
             listing.has_images = bool(scans)
         return [*listings, rest] if rest.left_out or rest.failures else listings
+
+    def _undivided(self, scans: list[Path], folder: Path) -> list[Path]:
+        """Less those among which a whole book's text, here or in the folder above, is shared."""
+        texts = [text for it in (folder, folder.parent) for text in self._whole_books.get(it, ())]
+        if not (scans and texts):
+            return scans
+        from proofer.scans.images import series_for
+
+        divided = {frame.path for text in texts for frame in series_for(text, zips.size_of(text))}
+        return [scan for scan in scans if scan.absolute() not in divided]
 
     def _by_mets(self, group: list[Contents], rest: Listing) -> list[Listing]:
         listings: list[Listing] = []

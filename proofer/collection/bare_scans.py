@@ -1,0 +1,69 @@
+"""Inputs that have no text at all, which Tesseract reads before they are corrected."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from proofer import formats, zips
+from proofer.errors import ProoferError
+from proofer.files import real_path
+from proofer.formats.folders import is_image
+from proofer.progress import Progress
+from proofer.readers import Notify
+
+
+def with_text(
+    inputs: Sequence[Path], out: Path, language: str | None, progress: Progress, notify: Notify
+) -> Iterator[Path]:
+    """The inputs, with `<input>.ocr` for the bare ones. That is where the screen looks too."""
+    images = [given for given in inputs if is_image(given) and zips.is_file(given)]
+    for given in inputs:
+        if given in images[1:]:  # they are the pages of one book
+            continue
+        book = images if given in images else [given]
+        if given not in images and not _is_bare(given, out, notify):
+            yield given
+            continue
+        try:
+            yield from _read(book, language, progress, notify)
+        except ProoferError as error:
+            if len(book) == len(inputs):
+                raise ProoferError(f"left out the scans of {given}. {error}") from None
+            notify(f"{given}: {error}")
+            yield from book  # for the run to name
+
+
+def _read(book: list[Path], language: str | None, progress: Progress, notify: Notify) -> list[Path]:
+    from proofer.readers.first_ocr import with_ocr
+
+    folder = Path(f"{book[0] if book[0].name.strip('.') else real_path(book[0])}.ocr")
+    if not os.access(folder if folder.exists() else folder.parent, os.W_OK):
+        raise ProoferError(f"Their OCR cannot be written to {folder}. Copy them to another place.")
+    inputs = with_ocr(book, folder, language, progress, notify)
+    notify(f"The uncorrected OCR of {book[0]} is in {folder}.")
+    return inputs
+
+
+def _is_bare(given: Path, out: Path, notify: Notify) -> bool:
+    """If it is, the run will not list it, and so what else it holds is named here."""
+    has_scans, notices = False, []
+    for listing in formats.list_books([given], skip=out):
+        if listing.failures or not all(map(_is_scanned_pdf, listing.sources)):
+            return False
+        has_scans |= bool(listing.sources or listing.unread_scans())
+        listing.account_for(lambda _: True)
+        notices += listing.notices()
+    for notice in notices if has_scans else ():
+        notify(notice)
+    return has_scans
+
+
+def _is_scanned_pdf(source: formats.Source) -> bool:
+    if source.format == "pdf":
+        from proofer.formats import pdf
+        from proofer.scans.pixels import source_of
+
+        with suppress(ProoferError, OSError), pdf.opened(source_of(source.path)) as pages:
+            return not any(page.get_textpage().get_text_range().strip() for page in pages)
+    return False
