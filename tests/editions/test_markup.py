@@ -80,3 +80,15 @@ def test_broken_and_mixed_markup_loses_no_word_that_follows_it(edition):
         scraps = "".join(it[(at := rng.randrange(len(it))) : at + 60] for it in samples)
         document = formats.read(Path("a.md"), f"So {scraps}\n\nLast words".encode())
         assert b"Last words" in edition("prose", [document])[0], seed
+
+
+@pytest.mark.parametrize("name", ["notes.md", "guide.rst", "page.wiki", "page.html"])
+def test_spaces_at_the_ends_of_lines_change_nothing(edition, name):
+    typed, shown = SHOWN[name]
+    document = formats.read(Path(name), typed.replace("\n", " \n").encode())
+    assert edition("prose", [document])[0].decode().split() == shown.split()
+
+
+def test_a_header_does_not_swallow_the_cue_under_it(edition):
+    typed = b"WEBVTT\n \n00:01.000 --> 00:03.500\nIt is late.\n"
+    assert edition("prose", [formats.read(Path("a.vtt"), typed)])[0] == b"It is late.\n"

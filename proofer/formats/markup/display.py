@@ -13,7 +13,7 @@ from proofer.formats.markup.spans import merged
 _SPACE_IN_HTML = re.compile(r"[ \t\n]{2,}|[\t\n]")
 _SPACE_IN_LATEX = re.compile(r"(?<=\S) *\n *(?=\S)")
 # A title is known by the rule under it, so its line is looked at from the start.
-_UNDERLINED = re.compile(r"^(?=\S.*\n([-=~^*+#])\1{2,}$)", re.MULTILINE)
+_UNDERLINED = re.compile(r"^(?=\S.*\n([-=~^*+#])\1{2,} *$)", re.MULTILINE)
 
 
 class Display(NamedTuple):

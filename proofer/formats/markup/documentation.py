@@ -41,7 +41,7 @@ _NOTATIONS = [
 ]
 
 SHOWN = [
-    Rule(r"^(?:(\W)\1{2,}\n)?(?P<inner>\S.*)\n([-=~^*+#])\3{2,}$", style="heading"),
+    Rule(r"^(?:(\W)\1{2,} *\n)?(?P<inner>\S.*)\n([-=~^*+#])\3{2,} *$", style="heading"),
     heading(r"^(?:=+|\*+(?= [A-Z])|(?i:#\+title:)) +(?P<inner>.+)"),
     Rule(r"^(?P<fence>[-.+]{4})\n(?P<inner>(?s:.*?))\n(?P=fence)$", style=AS_TYPED),
     Rule(

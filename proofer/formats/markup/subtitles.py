@@ -12,7 +12,7 @@ _ANY_TIMING = re.compile(rf":\d\d[,.]\d{{1,3}}(?: *--> *|,){_TIME}")
 _MARKUP = re.compile(
     # A cue's number, or its name after a blank line, and then its times and settings.
     rf"(?:^ *\d+ *\n|(?<=\n\n).+\n)?^ *{_TIMING}.*"
-    r"|(?:\A|(?<=\n\n))(?:WEBVTT|NOTE|STYLE|REGION)\b(?:.|\n(?!\n))*"
+    r"|(?:\A|(?<=\n\n)|(?<=\n \n))(?:WEBVTT|NOTE|STYLE|REGION)\b(?:.|\n(?! *\n|.*-->))*"
     rf"|</?(?:[biucv]|lang|ruby|rt)\b[^<>\n]*>|<{_TIME}>|\{{\\[^{{}}\n]*\}}",
     re.MULTILINE,
 )

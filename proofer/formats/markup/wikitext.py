@@ -48,7 +48,7 @@ def _template(names: str, skipped: int = 0) -> str:
 
 
 SHOWN = [
-    heading(r"^(={2,6}) *(?P<inner>.+?) *\1$"),
+    heading(r"^(={2,6}) *(?P<inner>.+?) *\1 *$"),
     Rule(_template("a?sc|small-caps"), style="small-caps"),
     Rule(_template("sp"), style="spaced"),
     Rule(_template("hws|hyphenated word start|lang", skipped=1)),
