@@ -88,26 +88,33 @@ def write(manuscript: Manuscript, file: BinaryIO, progress: Progress) -> list[st
     language = code if re.fullmatch("[a-z]{2,3}", code) else "und"
     about = {"title": escape(manuscript.title.strip()) or "Untitled", "language": language}
     text, digest, names = _Text(), hashlib.md5(usedforsecurity=False), []
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("mimetype", "application/epub+zip", zipfile.ZIP_STORED)
-        archive.writestr("META-INF/container.xml", _CONTAINER)
-        archive.writestr("book/style.css", _STYLE)
+    today = datetime.now(UTC).date()  # with no time, so that a rerun gives the same file
+
+    def add(name: str, content: str, method: int = zipfile.ZIP_DEFLATED) -> None:
+        member = zipfile.ZipInfo(name, (today.year, today.month, today.day, 0, 0, 0))
+        member.external_attr = 0o644 << 16
+        archive.writestr(member, content, method)
+
+    with zipfile.ZipFile(file, "w") as archive:
+        add("mimetype", "application/epub+zip", zipfile.ZIP_STORED)
+        add("META-INF/container.xml", _CONTAINER)
+        add("book/style.css", _STYLE)
         for name, body in text.files(paragraphs(manuscript, progress)):
-            archive.writestr(f"book/{name}", _PAGE.format(body=body, **about))
+            add(f"book/{name}", _PAGE.format(body=body, **about))
             digest.update(body.encode())
             names.append(name)
         contents = _navigation("toc", text.headings or [_Link(names[0], about["title"])])
         contents += _navigation("page-list", text.pages)
-        archive.writestr("book/contents.xhtml", _PAGE.format(body=contents, **about))
+        add("book/contents.xhtml", _PAGE.format(body=contents, **about))
         item = '<item id="{0}" href="{0}" media-type="application/xhtml+xml"/>'
         package = _PACKAGE.format(
             identifier=uuid.UUID(bytes=digest.digest(), version=3).urn,
-            modified=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+            modified=f"{today}T00:00:00Z",
             items="\n".join(map(item.format, names)),
             spine="\n".join(f'<itemref idref="{name}"/>' for name in names),
             **about,
         )
-        archive.writestr("book/package.opf", package)
+        add("book/package.opf", package)
     return ["Formulas and code are shown as they were typed."] if text.has_formulas else []
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+from pathlib import Path
 
 import pytest
 from lxml import html
@@ -123,3 +124,10 @@ def test_markup_counts_only_between_files_of_one_kind(proofer, plant, tmp_path):
     shown = proofer("diff", tmp_path / "a.html", tmp_path / "b.txt").stdout
     assert shown == "a.html:3: An old café [-iu-]{+in+} town.\n1 difference.\n"
     assert "<b>old</b>" in proofer("diff", tmp_path / "a.html", tmp_path / "c.html").stdout
+
+
+@pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="there is no full device")
+def test_a_full_disk_names_the_report(proofer, shelf, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda **_: Path("/dev/full").open("r+b"))  # noqa: SIM115
+    result = proofer("correct", shelf, "--report", tmp_path / "changes.csv")
+    assert result.exit_code == 1 and "changes.csv: No space left" in result.stderr

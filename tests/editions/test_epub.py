@@ -73,3 +73,9 @@ def test_it_passes_epubcheck(book, tmp_path):
         [*command, "--failonwarnings", "book.epub"], cwd=tmp_path, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stderr
+
+
+def test_the_time_of_day_is_not_in_it(book):
+    archive = ZipFile(BytesIO(book))
+    assert {member.date_time[3:] for member in archive.infolist()} == {(0, 0, 0)}
+    assert b"T00:00:00Z" in archive.read("book/package.opf")

@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from proofer.collection.audit import web_page
@@ -37,7 +38,11 @@ class ReportFile:
 
     def add(self, book: str, part: int, pages: Sequence[AuditedPage]) -> None:
         self._places.setdefault(book, []).append((part, self._spool.tell()))
-        self._spool.write(json.dumps(pages).encode() + b"\n")
+        try:
+            self._spool.write(json.dumps(pages).encode() + b"\n")
+            self._spool.flush()
+        except OSError as error:
+            raise explained(error, self.path) from None
 
     def write(self, books: Sequence[BookSummary], notes: Sequence[str]) -> None:
         if self.path.suffix.lower() == ".csv":
@@ -48,7 +53,8 @@ class ReportFile:
             file.writelines(piece.encode() for piece in pieces)
 
     def close(self) -> None:
-        self._spool.close()
+        with suppress(OSError):  # what it could not write has been reported
+            self._spool.close()
 
     def _pages(self, book: str) -> Iterator[AuditedPage]:
         for _, place in sorted(self._places.get(book, [])):
