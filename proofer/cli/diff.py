@@ -22,7 +22,7 @@ def command(old: Path, new: Path, encoding: str | None, as_json: bool) -> None:
     from proofer import formats
     from proofer.collection.audit.differences import differences
 
-    books = [formats.read_book([path], encoding) for path in (old, new)]
+    books = [formats.read_book([path], encoding, text_only=True) for path in (old, new)]
     for notice in [*books[0].notices, *books[1].notices]:
         output.warn(notice)
     passages = list(differences(*books))

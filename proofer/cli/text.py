@@ -17,7 +17,7 @@ def command(inputs: tuple[Path, ...], encoding: str | None, file_group: str | No
     """Print the text of files in any format, as UTF-8."""
     from proofer import formats
 
-    book = formats.read_book(inputs, encoding, file_group=file_group)
+    book = formats.read_book(inputs, encoding, file_group=file_group, text_only=True)
     for notice in book.notices:
         output.warn(notice)
     for document in book.documents:

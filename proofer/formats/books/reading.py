@@ -28,8 +28,12 @@ def read_book(
     encoding: str | None = None,
     progress: Progress = unwatched,
     file_group: str | None = None,
+    text_only: bool = False,
 ) -> Book:
-    """Every page that can be read. Bad pages are listed, and raise only if no text is left."""
+    """Every page that can be read. Bad pages are listed, and raise only if no text is left.
+
+    With `text_only` the bytes and boxes, which are nearly all of the memory, are not kept.
+    """
     inputs = list(inputs)
     book = Book([], [], [], [])
     sources: list[Source] = []
@@ -44,6 +48,8 @@ def read_book(
         except ProoferError as error:
             book.failures.append((source.path, error))
             continue
+        if text_only:
+            document = replace(document, source=b"", lines=(), words=())
         book.documents.append(with_scan(document, source))
         book.names.append(source.name)
         book.notices.extend(unread_pages(document))

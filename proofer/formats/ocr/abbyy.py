@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import groupby
 
 from proofer.document import Box, Document, Edit
@@ -28,6 +29,7 @@ _FIELDS = re.compile(
 )
 _SAMPLE = 2**16
 _UNKNOWN = 2.0  # a confidence above all others
+_coordinate = lru_cache(2**14)(float)  # a page has few, and looking one up is quicker
 
 
 @dataclass(eq=False, slots=True)
@@ -90,11 +92,8 @@ def _quick_row(content: str, line: Element) -> Row:
             owners = [n for n, text in enumerate(wholes) for _ in text]
             *edges, scores, doubts, _ = zip(*[letters[n] for n in owners], strict=True)
             fonts = [fonts[n] for n in owners]
-    left, top, right, bottom = (list(map(float, edge)) for edge in edges)
-    confidences = [
-        int(score) / 100 if score else 0.0 if doubt else _UNKNOWN
-        for score, doubt in zip(scores, doubts, strict=True)
-    ]
+    left, top, right, bottom = [list(map(_coordinate, edge)) for edge in edges]
+    confidences = list(map(_letter_confidence, scores, doubts))
     cells = []
     for word in WORD.finditer("".join(texts)):
         own = slice(*word.span())
@@ -103,6 +102,11 @@ def _quick_row(content: str, line: Element) -> Row:
         font = fonts[(own.start + own.stop - 1) // 2]
         cells.append(Cell(word[0], box, None if least == _UNKNOWN else least, (), font))
     return Row(cells, _box(line), line.parent)
+
+
+@cache
+def _letter_confidence(score: str, doubt: str) -> float:
+    return int(score) / 100 if score else 0.0 if doubt else _UNKNOWN
 
 
 def _row(content: str, line: Element) -> Row:

@@ -6,10 +6,11 @@ Serialising a tree loses quoting, entities and line ends, so writers patch range
 import html
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from html.entities import html5
 from itertools import chain, pairwise
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 from xml.parsers import expat
 
 from proofer.errors import ProoferError
@@ -197,14 +198,27 @@ def _custom_entity(line: int) -> ProoferError:
     )
 
 
+class _NoTree:
+    def close(self) -> None:
+        pass
+
+
 def _check_well_formed(content: str) -> None:
+    """libxml2 passes a good file in half the time, and Expat says better what is wrong."""
+    from lxml import etree
+
+    body = content.removeprefix(BOM).lstrip()
+    if "<!DOCTYPE" not in body:  # so it has no entities, and names nothing to fetch
+        quick = etree.XMLParser(encoding="utf-8", target=cast("Any", _NoTree()))
+        with suppress(etree.XMLSyntaxError, UnicodeError):
+            etree.fromstring(body.encode(), quick)
+            return
     parser = expat.ParserCreate("utf-8")
 
     def refuse(*_: object) -> None:
         raise _custom_entity(parser.CurrentLineNumber)
 
     parser.EntityDeclHandler = refuse
-    body = content.removeprefix(BOM).lstrip()
     try:
         parser.Parse(body, True)
     except expat.ExpatError as error:
