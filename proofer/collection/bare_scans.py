@@ -8,6 +8,7 @@ from pathlib import Path
 from proofer import formats, zips
 from proofer.errors import ProoferError
 from proofer.files import real_path
+from proofer.formats.books.contents import Contents
 from proofer.formats.folders import is_image
 from proofer.progress import Progress
 from proofer.readers import Notify
@@ -47,6 +48,8 @@ def _read(book: list[Path], language: str | None, progress: Progress, notify: No
 
 def _is_bare(given: Path, out: Path, notify: Notify) -> bool:
     """If it is, the run will not list it, and so what else it holds is named here."""
+    if zips.is_folder(given) and Contents(given).has_text_file():
+        return False
     has_scans, notices = False, []
     for listing in formats.list_books([given], skip=out):
         if listing.failures or not all(map(_is_scanned_pdf, listing.sources)):

@@ -20,6 +20,7 @@ from proofer.zips import is_folder, size_of
 UNFINISHED = ".proofer-unfinished"
 
 _DRAFTS = f".{'[0-9a-f]' * 16}.part"
+_FILES_HELD = 20_000  # a larger tree is listed again, a book at a time
 _WORTH_RESUMING = 2**23  # bytes of input
 
 
@@ -62,11 +63,16 @@ class Run:
         if not dry:
             self._check_out()
         self.book_count = self.size = file_count = 0
+        self._books: list[formats.Listing] | None = []
         for listing in formats.list_books(inputs, file_group, out):
             listing.account_for(lambda scan: _is_below(scan, images))
             self.book_count += bool(listing.sources)
             self.size += sum(size_of(source.path) for source in listing.sources)
             file_count += len(listing.sources)
+            if self._books is None or file_count > _FILES_HELD:
+                self._books = None
+            else:
+                self._books.append(listing)
             report.failures += [str(error) for _, error in listing.failures]
             report.notices += listing.notices()
             report.left_out += [(str(p), why) for why, ps in listing.left_out.items() for p in ps]
@@ -90,19 +96,16 @@ class Run:
             )
 
     def books(self) -> Iterator[formats.Listing]:
-        return (
-            it for it in formats.list_books(self.inputs, self.file_group, self.out) if it.sources
-        )
+        listings = self._books or formats.list_books(self.inputs, self.file_group, self.out)
+        return (listing for listing in listings if listing.sources)
 
     def paths_of(self, title: Path) -> list[Path]:
         """What opens one book and no more, since the screen takes all that it is given for one."""
         named = [path for path in self.inputs if path.parent == title and not is_folder(path)]
         if named and title not in self.inputs:
             return named
-        with suppress(ProoferError):
-            books = [it for it in formats.list_books([title], self.file_group) if it.sources]
-            if books[1:] and books[0].title == title:
-                return [source.path for source in books[0].sources]
+        if any(title in Path(book).parents for book in self.report.books):
+            return [it.path for book in self.books() if book.title == title for it in book.sources]
         return [title]
 
     @contextmanager

@@ -32,7 +32,8 @@ def page_stem(name: str) -> str:
 
 def role(path: Path) -> str:
     """Which version of its page a file is: `gt` for `0001.gt.txt`."""
-    return Path(uncompressed(path).stem).suffix[1:].lower()
+    rest, _, last = uncompressed(path).stem.rpartition(".")
+    return last.lower() if rest else ""
 
 
 def is_compressed(path: Path) -> bool:

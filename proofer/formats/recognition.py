@@ -126,6 +126,10 @@ _BY_LINES = {
     _SETTINGS: (_SETTING, rf"{_SECTION}|[a-z]{{2,}}_[a-z_]{{2,}} ?[:=].*"),
     Foreign("encoded data"): (_ENCODED, r"(?=.*\d)(?=.*[+/])" + _ENCODED),
 }
+# A line that is of none of those kinds. Most pages are told by it, ten times as fast.
+_WORDS_ALONE = re.compile(
+    r"(?![A-Z]{4}|import |from |return )(?:[^ \d=_{(:]++ ){4}[^=_{]*+(?<![:\d])"
+)
 _LINES_SAMPLED = 60
 _FEWEST_LINES = 3  # but one checksum or line of a log is proof enough
 _COMMENT = re.compile(
@@ -172,12 +176,15 @@ def _is_xml(head: str, suffix: str) -> bool:
 def _by_lines(head: str) -> Foreign | None:
     if "```" in head or "\\begin{" in head:  # listings within a text
         return None
-    if len(_MINIFIED.findall(head, 0, HEAD // 16)) > 9 and "style=" not in head:
+    if "}" in head and len(_MINIFIED.findall(head, 0, HEAD // 16)) > 9 and "style=" not in head:
         return _CODE
-    sample = _COMMENT.sub("", head[: HEAD // 4]).splitlines()
-    lines = [line.strip(" ")[:500] for line in sample if line.strip()][:_LINES_SAMPLED]
+    sample = head[: HEAD // 4]
+    if any(sign in sample for sign in ("/*", "//", "#", '"""')):
+        sample = _COMMENT.sub("", sample)
+    lines = [it.strip(" ")[:500] for it in sample.splitlines() if it.strip()][:_LINES_SAMPLED]
     stripped = [line.strip() for line in lines]
-    for kind, (usual, proof) in _BY_LINES.items():
+    is_prose = sum(map(bool, map(_WORDS_ALONE.fullmatch, stripped))) >= len(lines) / 2
+    for kind, (usual, proof) in () if is_prose else _BY_LINES.items():
         is_enough = len(lines) >= _FEWEST_LINES or kind in (_CHECKSUMS, _LOG)
         if is_enough and any(map(re.compile(proof).fullmatch, stripped)):
             fitting = sum(map(bool, map(re.compile(usual).fullmatch, stripped)))

@@ -292,3 +292,12 @@ def test_the_command_for_the_screen_opens_one_book_and_no_more(proofer, plant, p
     assert opened(tree / "a") == [str(tree / "a")]
     assert opened(*(named := [tree / "a/1.txt", tree / "a/2.txt"])) == list(map(str, named))
     assert opened(tree / "c") == [str(tree / "c/1.txt")]
+
+
+@pytest.mark.parametrize(("held", "listings"), [(9, 1), (2, 2)])
+def test_only_a_large_tree_is_listed_twice(correct, monkeypatch, held, listings):
+    calls, real = [], formats.list_books
+    monkeypatch.setattr("proofer.collection.run._FILES_HELD", held)
+    monkeypatch.setattr(formats, "list_books", lambda *it: calls.append(it) or real(*it))
+    assert "in 3 files" in correct("--dry-run").stdout
+    assert len(calls) == listings

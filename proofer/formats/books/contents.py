@@ -85,6 +85,11 @@ class Contents:
     def mets(self) -> list[Path]:
         return self._entries["mets"]
 
+    def has_text_file(self) -> bool:
+        """This opens only as many files as it must."""
+        kinds = map(format_of, self._entries["text"])
+        return any(isinstance(kind, str) and kind != "pdf" for kind in kinds)
+
     @cached_property
     def pages(self) -> dict[str, list[Version]]:
         """The versions of each page, by `page_key`."""
