@@ -79,10 +79,11 @@ def command(
     Each folder is one book, and --out gets the same tree. Whatever is left out is named. After an
     interruption, the same command carries on where it stopped.
     """
-    from proofer.collection.bare_scans import with_text
+    from proofer.collection.bare_scans import ocr_folder, with_text
     from proofer.collection.correcting import correct
     from proofer.collection.run import Run
     from proofer.collection.settings import Settings
+    from proofer.formats.folders import is_image
 
     if not (out or dry_run or report_file):
         raise click.UsageError("Missing option '--out'. To write no files, give --dry-run.")
@@ -91,12 +92,9 @@ def command(
         progress("Listing the files", 0)
         also_read = [*filter(None, [model, images]), *seconds]
         notices: list[str] = []
-        if out and not dry:
-            given, inputs = (
-                inputs,
-                tuple(with_text(inputs, out, language, progress, notices.append)),
-            )
-            also_read += set(given).difference(inputs)
+        given = inputs
+        inputs = tuple(with_text(given, None if dry else out, language, progress, notices.append))
+        also_read += (bare := set(given).difference(inputs))
         folder = out or Path(os.devnull)
         run = Run(
             inputs, folder, also_read, force=force, file_group=file_group, images=images, dry=dry
@@ -116,6 +114,8 @@ def command(
         report.print_books(done)
         report.say_written(done, None if dry else out, "correction")
         worst = run.paths_of(Path(done.worst_first()[0].book))
+        scans = {ocr_folder(path): path for path in bare if not is_image(path)}
+        worst = [scans.get(path, path) for path in worst]  # so that a book has one store
         output.say(f"To see a book's changes on the screen: {_opening(worst)}")
     report.exit_if_failed(done)
 

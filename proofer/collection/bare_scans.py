@@ -15,16 +15,28 @@ from proofer.readers import Notify
 
 
 def with_text(
-    inputs: Sequence[Path], out: Path, language: str | None, progress: Progress, notify: Notify
+    inputs: Sequence[Path],
+    out: Path | None,
+    language: str | None,
+    progress: Progress,
+    notify: Notify,
 ) -> Iterator[Path]:
-    """The inputs, with `<input>.ocr` for the bare ones. That is where the screen looks too."""
+    """The inputs, with `<input>.ocr` for the bare ones. That is where the screen looks too.
+
+    With no `out` the run is dry, and takes only the OCR that is there already.
+    """
     images = [given for given in inputs if is_image(given) and zips.is_file(given)]
     for given in inputs:
         if given in images[1:]:  # they are the pages of one book
             continue
         book = images if given in images else [given]
-        if given not in images and not _is_bare(given, out, notify):
-            yield given
+        may_read = out or ocr_folder(given).is_dir()
+        if not (may_read and (given in images or _is_bare(given, out, notify))):
+            yield from book
+            continue
+        if not out:
+            notify(f"The OCR of {given} is taken from {ocr_folder(given)}, as it stands.")
+            yield ocr_folder(given)
             continue
         try:
             yield from _read(book, language, progress, notify)
@@ -35,10 +47,14 @@ def with_text(
             yield from book  # for the run to name
 
 
+def ocr_folder(given: Path) -> Path:
+    return Path(f"{given if given.name.strip('.') else real_path(given)}.ocr")
+
+
 def _read(book: list[Path], language: str | None, progress: Progress, notify: Notify) -> list[Path]:
     from proofer.readers.first_ocr import with_ocr
 
-    folder = Path(f"{book[0] if book[0].name.strip('.') else real_path(book[0])}.ocr")
+    folder = ocr_folder(book[0])
     if not os.access(folder if folder.exists() else folder.parent, os.W_OK):
         raise ProoferError(f"Their OCR cannot be written to {folder}. Copy them to another place.")
     inputs = with_ocr(book, folder, language, progress, notify)
@@ -46,7 +62,7 @@ def _read(book: list[Path], language: str | None, progress: Progress, notify: No
     return inputs
 
 
-def _is_bare(given: Path, out: Path, notify: Notify) -> bool:
+def _is_bare(given: Path, out: Path | None, notify: Notify) -> bool:
     """If it is, the run will not list it, and so what else it holds is named here."""
     if zips.is_folder(given) and Contents(given).has_text_file():
         return False

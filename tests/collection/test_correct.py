@@ -276,6 +276,8 @@ def test_bare_scans_are_read_first(proofer, plant, tmp_path):
     result = proofer("correct", scans, "--out", tmp_path / "out", *options)
     assert "ferry" in (tmp_path / "out/book.txt").read_text()
     assert "README.txt" in result.stderr and "1.png" not in result.stderr
+    assert f"proofer review {scans} --" in result.stdout
+    assert "in 1 file" in proofer("correct", scans, "--dry-run", *options).stdout
     assert "overwrite the input" in proofer("correct", scans, "--out", scans, *options).stderr
 
 
