@@ -88,10 +88,14 @@ class CorrectedText:
         return before[max(0, len(before) - width) :], after[:width]
 
     def line(self, here: Span) -> Span:
-        """The printed line where `here` begins, grown over any mark that crosses its ends."""
+        """The printed line where `here` begins, grown over any mark on its ends."""
         text = self.sources.documents[here.document].text
         start, end = text.rfind("\n", 0, here.start) + 1, text.find("\n", here.start)
-        return self.grown(Span(here.document, start, len(text) if end < 0 else end))
+        if end < 0:
+            end = len(text)
+        elif on_the_break := self.marks(Span(here.document, end, end + 1)):
+            end = max(mark.end if mark.start <= end else end for mark in on_the_break)
+        return self.grown(Span(here.document, start, end))
 
     def occurrences(self, word: str) -> list[Span]:
         """The undecided places in the prose where the OCR has `word`, whole."""

@@ -65,6 +65,7 @@ class Item:
     note: str = ""
     finding: Finding | None = field(default=None, repr=False)  # the engine's own prediction
     author: str = ""  # who decided it
+    by_vote: bool = False  # the probabilities are only shares, of people or of sources
 
     @property
     def start(self) -> int:

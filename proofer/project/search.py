@@ -8,13 +8,14 @@ from time import monotonic
 import regex
 
 from proofer.document import Edit
-from proofer.engine.text.typesetting import BREAK
+from proofer.engine.text.typesetting import BREAK, HYPHENS
 from proofer.errors import ProoferError
-from proofer.project.offsets import Offsets, counterpart
+from proofer.project.offsets import Offsets, Range, counterpart
 
 SECONDS = 3.0
 LONGEST_PATTERN = 1_000_000  # with its repeats written out, as compiling does
 _LEAST_REPEATS = regex.compile(r"\{([^,{}]*)")
+_HYPHEN = regex.compile(rf"[{HYPHENS}]\s")  # far quicker to find than a whole break
 _RECURSION = regex.compile(r"(?<!\\)(?:\\\\)*\(\?\s*(?:R|[-+]?\d|&|P\s*[>&])")
 _TOO_HARD = "The pattern takes too long to match. Make it simpler."
 
@@ -46,7 +47,10 @@ class Search:
 
     def edits(self, text: str) -> list[Edit]:
         """One for each match, in order. A word that is broken across lines stays broken."""
-        found = [edit for hyphen in ("", "-") for edit in self._across_breaks(text, hyphen)]
+        near = (BREAK.match(text, each.start()) for each in _HYPHEN.finditer(text))
+        broken = [each.span() for each in near if each and "\n" in each[0]]
+        joints = ("", "-") if broken else ()
+        found = [edit for joint in joints for edit in self._across_breaks(text, broken, joint)]
         for start, end, new in self._matches(text):
             # A pattern says for itself what becomes of a line's end. A typed phrase keeps it.
             ends = () if self._is_regex else regex.finditer("\n", text[start:end])
@@ -59,11 +63,11 @@ class Search:
                 edits.append(edit)
         return edits
 
-    def _across_breaks(self, text: str, hyphen: str) -> Iterator[Edit]:
+    def _across_breaks(self, text: str, broken: list[Range], hyphen: str) -> Iterator[Edit]:
         """The matches that appear when broken words are joined, with or without their hyphen."""
-        breaks = [Edit(*each.span(), hyphen) for each in BREAK.finditer(text) if "\n" in each[0]]
+        breaks = [Edit(*span, hyphen) for span in broken]
         joined = Offsets(text, breaks)
-        for left, right, new in self._matches(joined.text) if breaks else ():
+        for left, right, new in self._matches(joined.text):
             start, end = joined.to_original(left, right)
             inside = breaks[bisect_right(breaks, (start, len(text))) : bisect_left(breaks, (end,))]
             if spans := [(a - start, b - start) for a, b, _ in inside if b < end]:

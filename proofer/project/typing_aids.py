@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from proofer.engine.engine import Engine
 
 MOST_SPECIAL_CHARACTERS = 40
+SAMPLE = 1_000_000  # characters of a very long file, in which to look for them
 CONTEXT, LEAST_LIKENESS = 60, 60  # characters on either side, and percent
 
 
@@ -55,8 +56,8 @@ class Completer:
     def with_candidates(self, item: Item) -> Item:
         """With what the other readers have there, and what the engine makes of the text alone.
 
-        It is slow, and any thread may do it. The probabilities are only shares of a vote, in
-        which a reader, having seen the page, counts twice.
+        It is slow, and any thread may do it. The candidates are ranked by a vote, in which a
+        reader, having seen the page, counts twice.
         """
         if self._engine is None:
             self.load_dictionary()
@@ -80,13 +81,13 @@ class Completer:
         ranked = sorted(shares.items(), key=lambda pair: -pair[1])
         candidates = tuple(candidate(item.text, *pair, reasons[pair[0]]) for pair in ranked[:9])
         keep = min(item.keep, max(0.0, 1 - sum(share for _, share in ranked)))
-        return replace(item, candidates=candidates, keep=keep)
+        return replace(item, candidates=candidates, keep=keep, by_vote=True)
 
     def special_characters(self) -> str:
         """The language's, then those of the book and its corrections, commonest first."""
         languages = describe_all(self._project.language)
         typed = (record.entry.text for record in self._project.ledger.rulings)
-        texts = [*(document.text for document in self._project.documents), *typed]
+        texts = [*(document.text[:SAMPLE] for document in self._project.documents), *typed]
         codes = pack(texts).chars
         counts = np.bincount(codes[codes > 127])
         used = sorted(np.flatnonzero(counts).tolist(), key=lambda code: -counts[code])

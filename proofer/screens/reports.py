@@ -1,5 +1,6 @@
 """What the screens say of a step that was taken, or taken back."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -24,7 +25,13 @@ class Report(NamedTuple):
     outcome: Outcome = Outcome()
 
 
+def shown(text: str) -> str:
+    """A word, or the marks between two, with the spaces at its ends made visible."""
+    return re.sub("^ +| +$", lambda match: "␣" * len(match[0]), text)
+
+
 def change(old: str, new: str) -> str:
+    old, new = shown(old), shown(new)
     if old == new:
         return f"Kept {old}" if old else "Nothing is missing"
     return f"{old or '(nothing)'} → {new or '(nothing)'}"
@@ -54,5 +61,5 @@ def _step(outcome: Outcome) -> str:
         return _STEPS.get(outcome.kind, outcome.kind)
     _, before, after = outcome.changes[0]
     others = len(outcome.changes) - 1
-    first = f"keeping {before}" if before == after else change(before, after)
+    first = f"keeping {shown(before)}" if before == after else change(before, after)
     return f"{first}, and {counted(others, 'more place')}" if others else first

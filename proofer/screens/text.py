@@ -6,6 +6,8 @@ from rapidfuzz.distance import Levenshtein
 from rich.cells import cell_len, set_cell_size
 from textual.content import Content
 
+from proofer.screens.reports import shown
+
 MUTED = "$secondary"
 KEY = "bold $accent"
 
@@ -62,7 +64,7 @@ def differences(text: str, other: str, style: str = "") -> Content:
     """`text` with the letters that differ from `other` underlined."""
     parts: list[Part] = []
     for change in Levenshtein.opcodes(text, other):
-        piece = text[change.src_start : change.src_end]
+        piece = shown(text)[change.src_start : change.src_end]
         if change.tag == "equal":
             parts.append((piece, style))
         else:

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -169,3 +170,18 @@ async def test_a_row_can_be_answered_by_editing_its_line(at, project):
         await person.press("A", "down", "l", "delete", "s", "enter", "enter")
         assert "saw she rnill" in person.text and "from the road" in person.text
         assert statistics.summary(project).decisions == 2
+
+
+async def test_the_field_of_a_sweep_row_opens_behind_the_suspect(project_of, at):
+    async with at(project_of({"1.txt": "He sat by the ro§e, the rose and the rose.\n"})) as person:
+        await person.press("S", "enter", "e", "backspace", "s", "enter")
+        assert person.text.startswith("He sat by the rose,")
+
+
+async def test_candidates_that_were_ranked_by_a_vote_show_no_chances(project, at):
+    async with at(project) as person:
+        assert "60%" in person.screen
+        person.session.show(replace(person.session.item, by_vote=True))
+        person.review.show()
+        await person.press()
+        assert "60%" not in person.screen and "Enter with" in person.screen

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from proofer.project import Span, State
-from proofer.screens.reports import History
+from proofer.screens.reports import History, change
 from proofer.screens.review.answers import Answers, offered
 from proofer.screens.review.session import ReviewSession
 from tests.screens.conftest import FINDINGS
@@ -145,6 +145,21 @@ def test_reading_through_takes_a_key_a_line_and_passes_no_flag(project_of, monke
     assert session.first_unread() is None
     History(project, answers.follow).action_undo()
     assert session.item.text == "The" and not project.is_read(session.line)
+
+
+@pytest.mark.parametrize(("width", "text"), [(1, "\n"), (1, ":\n"), (2, "\n“B"), (0, ".")])
+def test_reading_through_passes_an_answer_on_the_end_of_a_line(project_of, width, text):
+    project = project_of({"1.txt": "All is well\nBut not here\nThe end\n"})
+    project.edit(0, 11, 11 + width, text)
+    session, answers = begun(project)
+    session.by_line = True
+    session.enter_line(session.first_unread())
+    reports = [answers.action_accept() for _ in range(3)]
+    assert "end of the book" in reports[-1].done and session.first_unread() is None
+
+
+def test_a_report_shows_the_spaces_that_it_is_about():
+    assert (change(" ?", "?"), change(" ", " ")) == ("␣? → ?", "Kept ␣")
 
 
 @pytest.mark.parametrize("end", ["", "\n"])

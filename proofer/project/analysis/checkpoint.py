@@ -4,16 +4,14 @@ import io
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from proofer.document import Document
 from proofer.editions import Furniture
-from proofer.engine.analysis import Analysis
+from proofer.engine.analysis import Analysis, Numbered
 from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.learning.teaching import ConfusionIndex
 from proofer.places import cache_folder
@@ -24,7 +22,13 @@ from proofer.project.analysis.rules import RuleEdit
 from proofer.project.places import Places, Rows
 
 CACHED, CACHED_BYTES = 40, 500_000_000
-_PARTS: dict[str, Any] = {"index": ConfusionIndex, "gains": Gains, "grouping": Grouping}
+_PARTS: dict[str, Any] = {
+    "replacements": Numbered,  # which are the analysis's
+    "analysis": JoinedAnalysis,
+    "index": ConfusionIndex,
+    "gains": Gains,
+    "grouping": Grouping,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,23 +58,25 @@ class Checkpoint:
         return cls(analysis, index, gains_of(analysis, index), grouping, **rest)
 
     def to_bytes(self) -> bytes:
-        fields = vars(self) | {"analysis": np.frombuffer(self.analysis.to_bytes(), np.uint8)}
+        named = _fields_of(self) | {"replacements": Numbered.of(self.analysis.replacements)}
         for part in _PARTS:
-            fields |= {f"{part}.{name}": value for name, value in vars(fields.pop(part)).items()}
-        write_archive(file := io.BytesIO(), fields, compress=False)
+            named |= {f"{part}.{name}": it for name, it in _fields_of(named.pop(part)).items()}
+        del named["analysis.replacements"]
+        write_archive(file := io.BytesIO(), named, compress=False)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Raises ValueError if it is cut short or damaged."""
-        fields = read_archive(data)
+        named = read_archive(data)
         for part, kind in _PARTS.items():
-            names = [name for name in fields if name.startswith(f"{part}.")]
-            fields[part] = kind(**{name.partition(".")[2]: fields.pop(name) for name in names})
-        fields["analysis"] = JoinedAnalysis.from_bytes(fields["analysis"].tobytes())
-        fields["rules"] = [RuleEdit(*rule) for rule in fields["rules"]]
-        fields["furniture"] = [Furniture(*line) for line in fields["furniture"]]
-        return cls(**fields)
+            if kind is JoinedAnalysis:
+                named["analysis.replacements"] = named.pop("replacements")
+            names = [name for name in named if name.startswith(f"{part}.")]
+            named[part] = kind(**{name.partition(".")[2]: named.pop(name) for name in names})
+        named["rules"] = [RuleEdit(*rule) for rule in named["rules"]]
+        named["furniture"] = [Furniture(*line) for line in named["furniture"]]
+        return cls(**named)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An archive crosses between processes faster than its many strings would."""
@@ -94,6 +100,10 @@ class Checkpoint:
             for count, (path, total) in enumerate(zip(newest, totals, strict=True)):
                 if path != place and (count >= CACHED or total > CACHED_BYTES):
                     path.unlink()
+
+
+def _fields_of(value: Any) -> dict[str, Any]:
+    return {each.name: getattr(value, each.name) for each in fields(value)}
 
 
 def _place(key: str) -> Path:

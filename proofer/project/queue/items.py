@@ -59,6 +59,7 @@ def item_of(text: CorrectedText, span: Span, via: str = "free") -> Item:
         note=" ".join(note.entry.text for note in ledger.notes.touching(span)),
         finding=finding,
         author=ruling.event.author if ruling else "",
+        by_vote=bool(conflict or (ruling and via == "review")),
     )
 
 

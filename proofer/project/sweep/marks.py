@@ -12,6 +12,8 @@ SPACED = regex.compile(r"(?<=[\p{L}\p{M}]{2})( ?)([,.;:!?”»])(?=\s|$)(?! \.)"
 OPENING = regex.compile(r"(?<=^|\s)([“„«(])( ?)(?=\p{L})")
 DOUBLED = regex.compile(r"(?<![.,;:] ?)(?:([,;:]) ?[,.;:]|(?<=\p{Ll}{3})(\.)\.)(?! ?\.|\w)")
 DOUBLED_QUOTE = regex.compile(r"[‘’'“”\"]{2}")
+LEADING = regex.compile(r"(?<=\p{L}{2}) ([,.;:])(?=(\p{L}{2,})(?![\w.]*[@/]))")
+APOSTROPHE = regex.compile(r"(?<=\p{L})['’](?=\p{L})")
 RUN_ON = regex.compile(r"(\p{L}+)([,;:!?.])(?=(\p{L}+)(?![\w.]*[@/]))")
 SPECK = regex.compile(r"(?<=^|\s)[^\w\s\ufffc](?=\s|$)", regex.MULTILINE)
 NEVER_ALONE = "'‘’`´^_~|¦\\,.·•°"
@@ -30,9 +32,23 @@ def stray_marks(book: Text) -> Iterator[Suspect]:
                 yield Suspect(*match.span(), reason, cure)
     for match in DOUBLED.finditer(text):
         yield Suspect(*match.span(), "two marks together", match[1] or match[2])
+    for match in LEADING.finditer(text):
+        is_speck = match[1] == "." and match[2].islower()
+        if book.folded_words[match[2].lower()] > 1 or match[2] in book.known:
+            cure = " " if is_speck else f"{match[1]} "
+            yield Suspect(*match.span(), f"{match[1]} leans on the next word", cure)
+    yield from _apostrophes(text)
     yield from _doubled_quotes(text)
     yield from _marks_between_letters(book)
     yield from _specks(text)
+
+
+def _apostrophes(text: str) -> Iterator[Suspect]:
+    found = list(APOSTROPHE.finditer(text))
+    counts = Counter(match[0] for match in found)
+    for match in found:
+        if counts[other := "'" if match[0] == "’" else "’"] >= HABIT * counts[match[0]]:
+            yield Suspect(*match.span(), f"this book's apostrophe is {other}", other)
 
 
 def _doubled_quotes(text: str) -> Iterator[Suspect]:
@@ -76,6 +92,16 @@ def case_after_stops(book: Text) -> Iterator[Suspect]:
     run_on = Counter(joint[1] for joint in joints if joint[2] == "." and joint[4].islower())
     line_starts = Counter(joint[4][0].isupper() for joint in joints if "\n" in joint[3])
     is_verse = line_starts[True] > line_starts[False]
+    commas = Counter(joint[1] for joint in joints if joint[2] == ",")
+    share = (commas.total() + 1) / (len(joints) + 1)
+
+    def suits_a_comma(word: str, following: str) -> bool:
+        """Else the stop is a speck: `their` never has a comma after it, and `and` often before."""
+        after, before = commas[word], beginning[",", following]
+        odds = (after + share) / (ending[word, False] + 1) / share
+        odds *= (before + share) / (before + beginning["", following] + 1) / share
+        return odds >= 1  # against those of any two words
+
     for joint in joints:
         word, mark, space, following = joint.groups()
         if mark == "." and following.islower() and following in book.known:
@@ -89,7 +115,8 @@ def case_after_stops(book: Text) -> Iterator[Suspect]:
                 elif as_opener > HABIT * (beginning[",", following] + 1):
                     yield Suspect(*joint.span(4), "a small letter after a stop", following.title())
                 else:
-                    yield Suspect(*joint.span(2), "a small letter after a stop", ",")
+                    cure = "," if suits_a_comma(word, following) else ""
+                    yield Suspect(*joint.span(2), "a small letter after a stop", cure)
         elif mark != "." and following.istitle() and word.islower() and len(following) > 1:
             inside = beginning["", following] + beginning[",", following]
             usual = beginning[".", following] + book.words[following.lower()]

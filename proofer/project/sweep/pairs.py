@@ -13,6 +13,7 @@ PARAGRAPH = regex.compile(r"(?:[^\n]+\n?)+")
 PAIRED = regex.compile(r"[()\[\]{}\"„“”«»]")
 CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"”', "„": '“”"', "“": '”"', "”": "”"}
 CLOSERS |= {"«": "»", "»": "«»"}
+GUILLEMETS = regex.compile(r"«[^«»]{1,300}»|»[^«»]{1,300}«")
 BRACKETS = "()[]{}"
 ENUMERATOR = regex.compile(r"(?<=(?:^|\s)(?:\d{1,2}|\p{L})\.?|[*†‡])\)")  # 1) a) *)
 LONGEST_QUOTATION = 1500  # characters, of one that a page's end or a stanza's interrupts
@@ -72,7 +73,8 @@ def _lone(book: Text, offset: int, start: int, end: int) -> Suspect:
     elif like := LIKE_OPENER.search(text, start, offset):
         return Suspect(*like.span(), reason, _opener_of(text, mark))
     is_alone = not (text[offset - 1 : offset] + text[offset + 1 : offset + 2]).strip()
-    return Suspect(offset, offset + 1, reason, "" if is_alone and mark not in "«»" else None)
+    is_speck = (is_alone and mark not in "«»") or (mark in "«»" and not GUILLEMETS.search(text))
+    return Suspect(offset, offset + 1, reason, "" if is_speck else None)
 
 
 def _opener_of(text: str, closer: str) -> str | None:

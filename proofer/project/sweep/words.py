@@ -34,7 +34,7 @@ def spelled_two_ways(book: Text) -> Iterator[Suspect]:
     for word in sorted(counts, key=lambda word: (" " in word, -counts[word])):
         # A hyphen at a line's end says nothing about the word.
         for form in _forms(word, book.spellings) if word.isprintable() else ():
-            if commonest.setdefault(form, word) != word:
+            if commonest.setdefault(form, word).replace("’", "'") != word.replace("’", "'"):
                 usual.setdefault(word, commonest[form])
     for match in WORD.finditer(book.text):
         if other := usual.get(word := match[0].lower()):
@@ -83,7 +83,7 @@ def names_two_ways(book: Text) -> Iterator[Suspect]:
 def rare_characters(book: Text) -> Iterator[Suspect]:
     counts = Counter(book.text.lower())
     limit = max(1, counts.total() * RARE_SHARE)
-    usual = f"{book.alphabet}.,;:!?{HIDDEN}"
+    usual = f"{book.alphabet}.,;:!?—{HIDDEN}"
     rare = {
         char
         for char, count in counts.items()

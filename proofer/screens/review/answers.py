@@ -170,7 +170,7 @@ class Answers:
         return Report(f"Taken for page furniture: {self.project.text(*line)}", outcome)
 
     def _leave_line(self, line: Span) -> None:
-        session, following = self.session, self.project.word_after(line) or line
+        session, following = self.session, self.session.beyond(line) or line
         if session.by_line:
             session.enter_line(following)
         elif session.wandered:
@@ -206,7 +206,7 @@ class Answers:
         flags = len(session.flags(span))
         kept = f", keeping {counted(flags, 'doubtful word')}" if flags else ""
         outcome = self.project.mark_read(span)
-        following = self.project.word_after(span)
+        following = session.beyond(span)
         (session.enter_line if session.by_line else session.go_to)(following or session.place)
         ended = "" if following else ". That is the end of the book"
         return Report(f"{what} marked as read{kept}{ended}", outcome)

@@ -10,10 +10,20 @@ from textual.content import Content
 
 from proofer.project import Item, State
 from proofer.screens.keys import Command, key_label
+from proofer.screens.reports import shown
 from proofer.screens.review.answers import accepted, offered
 from proofer.screens.review.session import DECIDED, OPEN
 from proofer.screens.review.wrapping import SIGNS, STYLES
-from proofer.screens.text import KEY, MUTED, differences, percent, safe, spread, styled, wrapped
+from proofer.screens.text import (
+    KEY,
+    MUTED,
+    differences,
+    percent,
+    safe,
+    spread,
+    styled,
+    wrapped,
+)
 from proofer.screens.widgets.sheet import Row, Sheet, row_of
 from proofer.wording import counted
 
@@ -91,7 +101,8 @@ class CandidatePanel(Sheet):
         gap: list[Row] = [()] * roomy
         other = _none_of_these(item)
         chances = [other, item.keep, *(candidate.probability for candidate in candidates)]
-        answer = partial(_answer, width=width, likeliest=max(chances))
+        has_chances = not item.by_vote and item.state not in DECIDED
+        answer = partial(_answer, width=width, likeliest=max(chances) if has_chances else None)
         is_settled = question.passes_line or (item.state in DECIDED and item.via != "review")
         on_enter = None if is_settled else accepted(item)
 
@@ -109,7 +120,8 @@ class CandidatePanel(Sheet):
         ]
         enter_keeps = on_enter == item.text and all(each.text != item.text for each in candidates)
         keep = item.keep if candidates or (item.finding and item.state in OPEN) else None
-        kept = styled(("keep ", MUTED), item.text if 0 < len(item.text) < width - 15 else "it")
+        fits = 0 < len(item.text) < width - 15
+        kept = styled(("keep ", MUTED), shown(item.text) if fits else "it")
         below = [
             *gap * bool(offers),
             *answer(self._key("accept"), _PASS, None) * question.passes_line,
@@ -138,10 +150,10 @@ def _fitted(offers: list[tuple[list[Row], list[Row]]], room: int) -> list[Row]:
     """Reasons give way first, from the last candidate up; then the last candidates do."""
     count = len(offers)
     shapes = [(count, reasons) for reasons in range(count, 0, -1)]
-    for shown, reasons in [*shapes, *((fewer, 1) for fewer in range(count, 0, -1)), (1, 0)]:
+    for fitting, reasons in [*shapes, *((fewer, 1) for fewer in range(count, 0, -1)), (1, 0)]:
         rows = [
             row
-            for index, (answer, reason) in enumerate(offers[:shown])
+            for index, (answer, reason) in enumerate(offers[:fitting])
             for row in answer + reason * (index < reasons)
         ]
         if len(rows) <= room:
@@ -169,9 +181,9 @@ def _heading(question: Question, width: int) -> list[Content]:
     elif item.via == "queue" and item.candidates and _none_of_these(item) > 0.5:
         headline = "No likely candidate"
     places = counted(item.occurrences, "place") if item.occurrences > 1 else ""
-    word = styled((item.text, "bold") if item.text else ("something may be missing", MUTED))
+    word = styled((shown(item.text), "bold") if item.text else ("something may be missing", MUTED))
     if item.current != item.text:
-        word = styled(word, (" → ", MUTED), marked(item.current, item.state))
+        word = styled(word, (" → ", MUTED), marked(shown(item.current) or "∅", item.state))
     elif item.text and offered(item):
         word = differences(item.text, item.candidates[0].text, "bold")
     lines = [spread(styled((headline, MUTED)), styled((places, MUTED)), width)]
@@ -185,14 +197,18 @@ def _heading(question: Question, width: int) -> list[Content]:
 
 
 def _answer(
-    key: str, text: Content, chance: float | None, width: int, likeliest: float
+    key: str, text: Content, chance: float | None, width: int, likeliest: float | None
 ) -> list[Row]:
-    """A long answer takes more lines, since nobody can accept what they cannot read."""
+    """A long answer takes more lines, since nobody can accept what they cannot read.
+
+    With no `likeliest`, the figures are no chances, and are left out.
+    """
+    chance = None if likeliest is None else chance
     key = key.ljust(_KEY_WIDTH - 1) + " "
     room = max(4, width - len(key) - 5)
     first, *rest = text.fold(room) if text.cell_length > room else [text]
     figure = ("" if chance is None else percent(chance)).rjust(width - len(key) - first.cell_length)
     row = ((key, KEY), *row_of(first), (figure, "bold" if chance == likeliest else MUTED))
-    if chance == likeliest:
+    if chance and chance == likeliest:
         row = tuple((piece, f"{style} on $panel") for piece, style in row)
     return [row, *(((" " * _KEY_WIDTH, ""), *row_of(part)) for part in rest)]

@@ -102,12 +102,12 @@ class Moving:
     def action_search(self) -> None:
         self.screen.field.ask("Search", self._search, aids=self.aids)
 
-    def action_search_again(self) -> str:
-        if not (result := self._search("")):
+    async def action_search_again(self) -> str:
+        if not (result := await self._search("")):
             self.action_search()
         return result
 
-    def _search(self, text: str) -> str:
-        result = self.session.search(text)
+    async def _search(self, text: str) -> str:
+        result = await self.screen.wait_for("Searching", partial(self.session.search, text))
         again = f" {self.screen.key_for('search_again')} finds the next."
         return result + again * result.startswith("Match")

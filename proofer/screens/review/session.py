@@ -243,11 +243,17 @@ class ReviewSession:
         self.go_to(found[0] if found else None)
         return bool(found)
 
+    def beyond(self, passage: Span) -> Span | None:
+        """The first word after a line or a page. What was typed in at its end is part of it."""
+        word = self.project.word_after(passage)
+        is_inside = word == passage._replace(start=passage.end)
+        return self.project.word_after(word) if word and is_inside else word
+
     def first_unread(self) -> Span | None:
         for page in filter(self.project.scope.includes, self.pages):
             word = self.project.word_after(page._replace(end=page.start))
             while word and word < page._replace(start=page.end) and self.project.is_read(word):
-                word = self.project.word_after(self.project.line(word.document, word.start))
+                word = self.beyond(self.project.line(word.document, word.start))
             if word and not self.project.is_read(word):
                 return word
         return None

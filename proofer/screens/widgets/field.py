@@ -14,6 +14,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from proofer.project import Item
+from proofer.project.offsets import differences
 from proofer.screens.keys import Command, grouped, key_label
 from proofer.screens.text import KEY, MUTED, safe, styled
 from proofer.screens.widgets.rows import Lines
@@ -155,6 +156,8 @@ class Field(Widget):
         word = item.current.strip() or item.current
         before, _, after = item.current.partition(word) if word else ("", "", "")
         cursor = item.doubtful_letter - len(before) if item.current == item.text else len(word)
+        if cure and (steps := differences(item.current, cure)):
+            cursor = max(0, steps[0].end - len(before))  # so that Backspace removes the suspect
         texts = dict.fromkeys([cure, *(each.text for each in item.candidates)])
         rivals = [text.strip() for text in texts if text and text != item.current]
 
