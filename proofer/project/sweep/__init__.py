@@ -21,7 +21,7 @@ from proofer.project.sweep import marks, numbers, pairs, words
 from proofer.project.sweep.text import HIDDEN, Suspect, Text
 
 LEAST_DOUBT = 0.03
-VOLUME = 3_000_000  # characters; a longer book is compared with itself in pieces, to save memory
+VOLUME = 2_000_000  # characters; a longer book is compared with itself in pieces, to save memory
 Check = Callable[[Text], Iterable[Suspect]]
 Sweep = Callable[[Project], Sequence[Hit]]
 
