@@ -7,6 +7,7 @@ import pytest
 
 from proofer import formats
 from proofer.document import Edit
+from proofer.editions.pdf.words import page_words
 
 SHOWN = {
     "page.html": (
@@ -92,3 +93,11 @@ def test_spaces_at_the_ends_of_lines_change_nothing(edition, name):
 def test_a_header_does_not_swallow_the_cue_under_it(edition):
     typed = b"WEBVTT\n \n00:01.000 --> 00:03.500\nIt is late.\n"
     assert edition("prose", [formats.read(Path("a.vtt"), typed)])[0] == b"It is late.\n"
+
+
+@pytest.mark.parametrize("name", SHOWN)
+def test_a_pdfs_hidden_text_has_no_markup(name):
+    typed, shown = SHOWN[name]
+    (page,) = page_words(formats.read(Path(name), typed.encode()), [])
+    hidden = "".join(word.text for line in page.lines for word in line)
+    assert "".join(hidden.split()) == "".join(shown.split())

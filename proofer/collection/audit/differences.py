@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from proofer.document import Document, Edit, apply_edits
+from proofer.document import Document, apply_edits
 from proofer.engine.text.alignment import Link, align
 from proofer.engine.text.typesetting import BREAK
 from proofer.formats import Book
 from proofer.formats.compression import inner_suffix
 from proofer.formats.folders import page_stem
-from proofer.formats.markup.display import display_of
+from proofer.formats.markup.display import edits_in_place
 
 _WORD = re.compile(r"\S+")
 _CONTEXT = 5  # words on either side. Differences that are nearer than that share a passage
@@ -67,14 +67,7 @@ class _Words:
 
 
 def _without_markup(document: Document) -> Document:
-    """Each word stays on its line."""
-    if not document.markup:
-        return document
-    edits = [
-        Edit(start, end, text.replace("\n", " ") + "\n" * document.text.count("\n", start, end))
-        for start, end, text in display_of(document).edits
-    ]
-    return replace(document, text=apply_edits(document.text, edits))
+    return replace(document, text=apply_edits(document.text, edits_in_place(document)))
 
 
 def differences(old_book: Book, new_book: Book) -> Iterator[Passage]:

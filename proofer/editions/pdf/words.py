@@ -1,7 +1,7 @@
 """The corrected words of each page, with the boxes that they have after splits and merges."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from proofer.document import Box, Document, Edit, Line, apply_edits
 from proofer.formats.layout import WORD, Cell, Row, divide, unite
+from proofer.formats.markup.display import edits_in_place
 from proofer.formats.patching.revision import Draft, Revision
 
 _START = attrgetter("start")
@@ -43,11 +44,12 @@ class PageWords(NamedTuple):
 
 
 def page_words(document: Document, edits: Sequence[Edit]) -> Iterator[PageWords]:
+    edits = _with_markup_out(document, sorted(edits))
     rows = list(_rows(document))
     pages: list[list[Draft]] = [[] for _ in document.pages]
     edited = set()
     if rows:
-        revision = Revision(rows, document.text, sorted(edits))
+        revision = Revision(rows, document.text, edits)
         for row in rows:
             number = max(0, bisect_right(document.pages, row.cells[0].start, key=_START) - 1)
             pages[number] += revision.drafts_of[row]
@@ -63,6 +65,16 @@ def page_words(document: Document, edits: Sequence[Edit]) -> Iterator[PageWords]
             yield PageWords(_placed(drafts), True, number in edited)
         else:
             yield PageWords(_spread([d.text.split() for d in drafts]), False, number in edited)
+
+
+def _with_markup_out(document: Document, edits: list[Edit]) -> list[Edit]:
+    """Markup that was itself corrected stays."""
+
+    def is_untouched(markup: Edit) -> bool:
+        before = bisect_left(edits, (markup.end,))
+        return not before or edits[before - 1].end <= markup.start
+
+    return sorted([*edits, *filter(is_untouched, edits_in_place(document))])
 
 
 def _rows(document: Document) -> Iterator[Row]:

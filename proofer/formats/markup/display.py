@@ -40,6 +40,14 @@ def display_of(document: Document) -> Display:
     return Display(sorted(display.edits), display.styles)
 
 
+def edits_in_place(document: Document) -> list[Edit]:
+    """Edits that take the markup out, and leave each word on its line."""
+    return [
+        Edit(start, end, text.replace("\n", " ") + "\n" * document.text.count("\n", start, end))
+        for start, end, text in (display_of(document).edits if document.markup else ())
+    ]
+
+
 def _places(text: str, suffix: str) -> Iterator[tuple[int, list[tuple[re.Pattern[str], Rule]]]]:
     """Each character of markup, with the rules of the notations that claim it."""
     claims = bytearray(len(text))  # a bit for each notation
