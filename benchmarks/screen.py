@@ -1,6 +1,7 @@
 """How fast the review screen opens and answers keys, in tmux.
 
     python -m benchmarks.screen            # a book of 100,000 words
+    python -m benchmarks.screen --scans    # the very first run, and keys while scans are read
     python -m benchmarks.screen --million  # a million words and over 20,000 decisions
 
 A time runs from handing tmux the command or the key until tmux passes on the repainted text.
@@ -12,6 +13,7 @@ import re
 import secrets
 import select
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -26,6 +28,7 @@ from statistics import median, quantiles
 import psutil
 
 from benchmarks.corpus import FOLDER
+from benchmarks.scans import SCANS
 from benchmarks.timing import Row, show
 from proofer import open_project
 
@@ -39,7 +42,7 @@ PAUSE = 0.1  # between keys: ten a second
 class Terminal:
     """`proofer` in a private tmux, whose control mode reports output as it arrives."""
 
-    def __init__(self, book: Path) -> None:
+    def __init__(self, book: Path, reading: str = "--no-scans") -> None:
         self.learning = False
         self._seen = self._unread = b""
         server = ["tmux", "-u", "-f", os.devnull, "-S", str(book.parent / secrets.token_hex(4))]
@@ -48,18 +51,8 @@ class Terminal:
         )
         self._tell("refresh-client -C 120x40")
         time.sleep(0.5)
-        command = shlex.join(
-            [
-                "exec",
-                "env",
-                f"PROOFER_HOME={book.parent}",
-                sys.executable,
-                "-m",
-                "proofer",
-                str(book),
-                "--no-scans",
-            ]
-        )
+        program = [sys.executable, "-m", "proofer", str(book), *reading.split()]
+        command = shlex.join(["exec", "env", f"PROOFER_HOME={book.parent}", *program])
         self._tell(f"respawn-pane -k {shlex.quote(command)}")
 
     def _tell(self, command: str) -> None:
@@ -134,7 +127,7 @@ def write_book(folder: Path, words: int) -> Path:
 
 def decide_until_retraining(book: Path, least: int) -> int:
     """Keep right words all through the book, and stop one decision short of the next retraining."""
-    with open_project([book], background=True) as project:
+    with open_project([book], background=True, scans=False) as project:
 
         def words() -> Iterator[tuple[int, int, int, str]]:
             for position, document in enumerate(project.documents):
@@ -204,9 +197,34 @@ def keys(terminal: Terminal, decisions: int) -> Iterator[Row]:
     yield Row("memory of the app and its worker", memory, target="500 MB for a book")
 
 
-def rows(million: bool = False) -> Iterator[Row]:
+def with_scans(folder: Path) -> Iterator[Row]:
+    """Every cache is empty, as after installing, so nothing has been compiled or read before."""
+    os.environ.update(PROOFER_CACHE=str(folder / "cache"), NUMBA_CACHE_DIR=str(folder / "numba"))
+    with closing(Terminal(write_book(folder / "first", 3000))) as terminal:
+        shown, ready = terminal.until("Volume"), terminal.until(READY)
+    yield Row("The very first run: text on screen", f"{shown:.2f} s", target="1 s")
+    yield Row("The very first run: first question", f"{ready:.1f} s", target="10 s")
+
+    book, no_truth = folder / "book", shutil.ignore_patterns("*.gt.txt")
+    for volume in "ace":
+        shutil.copytree(SCANS / "en-oldbooks" / volume, book, ignore=no_truth, dirs_exist_ok=True)
+        book.chmod(0o700)
+    decisions = decide_until_retraining(book, 0)
+    with closing(Terminal(book, reading="")) as terminal:
+        terminal.until(r"reading the scans [1-9]")
+        counts = range(decisions + 1, decisions + 1 + KEYS // 2)
+        times = [terminal.timed("Enter", f"{count:,} decided") for count in counts]
+        if not terminal.learning:
+            sys.exit("The scans were read before the keys were done.")
+    yield latency("Enter to repaint while scans are read and the engine retrains", times)
+
+
+def rows(million: bool = False, scans: bool = False) -> Iterator[Row]:
     words, decisions = (1_000_000, 20_000) if million else (100_000, 0)
     with tempfile.TemporaryDirectory() as scratch:
+        if scans:
+            yield from with_scans(Path(scratch))
+            return
         for row in measure(Path(scratch), words, decisions):
             yield row._replace(measure=f"Screen, {words:,} words: {row.measure}")
 
@@ -214,4 +232,5 @@ def rows(million: bool = False) -> Iterator[Row]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--million", action="store_true")
-    show(rows(parser.parse_args().million))
+    parser.add_argument("--scans", action="store_true")
+    show(rows(**vars(parser.parse_args())))

@@ -53,7 +53,8 @@ def command(store: Path, by_page: bool, as_json: bool) -> None:
         output.print_json(figures)
         return
     rows = [("Language", figures["language"])]
-    rows += [(label, f"{figures[name]:,.0f}") for name, label in LABELS.items()]
+    known = (name for name in LABELS if figures[name] is not None)
+    rows += [(LABELS[name], f"{figures[name]:,.0f}") for name in known]
     if wanted := figures["wanted_precision"]:
         rows.append(("Precision wanted", f"{wanted:.0%} of automatic edits exactly right"))
     if expected := figures["expected_precision"]:

@@ -110,6 +110,8 @@ def open_project(
         first = seconds[0] if seconds else []
         admitted = importing.admit(database, files, first, reread, bool(encoding)) if files else {}
         sources = Sources(database, admitted)
+        if not sources.documents:
+            raise ProoferError(f"{path} has no pages. Repeat the command that was making it.")
         log = Log(database, sources, author)
         _remember(log, setup, trained, precision)
         readings = Readings(sources, log)

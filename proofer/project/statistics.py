@@ -6,6 +6,7 @@ from datetime import datetime
 from math import sqrt
 from typing import NamedTuple
 
+from proofer.engine.languages.description import UNKNOWN_LANGUAGE
 from proofer.project.events import Event, Kind, Role
 from proofer.project.items import Span, State
 from proofer.project.project import Project
@@ -25,8 +26,8 @@ class Summary(NamedTuple):
     deferred: int
     illegible: int
     read_words: int
-    threshold: float | None  # None until the engine has answered, as is the next
-    errors_left: float | None  # as the engine expects; `estimate` measures it
+    threshold: float | None  # None until the engine has answered
+    errors_left: float | None  # as the engine expects, if it can; `estimate` measures it
     conflicts: int
     wanted_precision: float | None  # None if a threshold was set instead
     expected_precision: float | None  # of the automatic edits, if there are any
@@ -71,6 +72,7 @@ class Page(NamedTuple):
 
 def summary(project: Project) -> Summary:
     text, ledger = project.current(), project.ledger
+    can_guess = project.ready and project.language != UNKNOWN_LANGUAGE
     return Summary(
         documents=len(project.documents),
         words=project.sources.word_count,
@@ -83,7 +85,7 @@ def summary(project: Project) -> Summary:
         illegible=ledger.counts[State.ILLEGIBLE],
         read_words=ledger.read_words,
         threshold=float(text.findings.analysis.threshold) if project.ready else None,
-        errors_left=text.errors_left if project.ready else None,
+        errors_left=text.errors_left if can_guess else None,
         conflicts=len(ledger.conflicts),
         wanted_precision=project.precision,
         expected_precision=text.findings.precision,

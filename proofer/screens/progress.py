@@ -4,7 +4,6 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual_plot import HiResMode
 
-from proofer.engine.languages.description import UNKNOWN_LANGUAGE
 from proofer.project import Outcome, Project, estimate, statistics
 from proofer.screens.base import BaseScreen
 from proofer.screens.keys import UNDOING, Command
@@ -80,7 +79,7 @@ class ProgressScreen(BaseScreen):
             _figure("Flags to go", f" {now.flagged:,}", aside),
             _figure(
                 "Errors left, guessed",
-                " ?" if self.project.language == UNKNOWN_LANGUAGE else f" {now.errors_left:,.0f}",
+                " ?" if now.errors_left is None else f" {now.errors_left:,.0f}",
                 f"in {now.words:,} words, {now.read_words:,} of them marked as read",
             ),
             _measured(self.project),

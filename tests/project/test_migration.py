@@ -1,4 +1,4 @@
-"""Stores of format 1, as 0.1.0 left them."""
+"""Stores of format 1, as 0.1.0 left them, and faults while they are upgraded or merged."""
 
 import os
 import shutil
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from proofer import ProoferError
 from proofer.project import merge, statistics
 from tests.project.conftest import open_project
 
@@ -70,20 +71,24 @@ def test_a_leftover_write_ahead_log_is_folded_in(store, tmp_path):
 VICTIM = """
 import itertools, os, shutil, signal, sqlite3, sys
 from pathlib import Path
+from proofer.project import merge
 from proofer.project.storage.store import Store
 
+fixture, stride, *others = sys.argv[1:]
 connect = sqlite3.connect
 for round in itertools.count():
-    store = Path(shutil.copy(sys.argv[1], f"{sys.argv[1]}.{round}"))
+    store = Path(f"{fixture}.{round}")
+    if fixture not in others:
+        shutil.copy(fixture, store)
     if not (victim := os.fork()):
-        steps = itertools.count(-round * 5)
+        steps = itertools.count(-round * int(stride))
         def watched(*arguments, **options):
             connection = connect(*arguments, **options)
             connection.execute("PRAGMA cache_size = 1")
             connection.set_progress_handler(lambda: next(steps) == 0 and os.kill(os.getpid(), 9), 4)
             return connection
         sqlite3.connect = watched
-        Store(store)
+        merge(others, store) if others else Store(store)
         os._exit(0)
     if os.waitpid(victim, 0)[1] == 0:
         break
@@ -92,12 +97,67 @@ for round in itertools.count():
 
 @pytest.mark.skipif(os.name != "posix", reason="needs fork")
 def test_a_kill_at_any_step_leaves_one_format_or_the_other(store):
-    subprocess.run([sys.executable, "-c", VICTIM, store], check=True)
+    subprocess.run([sys.executable, "-c", VICTIM, store, "5"], check=True)
     assert list(store.parent.glob("*-journal"))  # some died in the middle
     for each in store.parent.glob("format-1.proofer.*[0-9]"):
         with open_project(store=each) as project:
             assert_whole(project)
         assert (pragma(each, "integrity_check"), pragma(each, "user_version")) == ("ok", 2)
+
+
+@pytest.fixture
+def annas(store, tmp_path):
+    with open_project(
+        store=shutil.copy(store, tmp_path / "anna.proofer"), author="anna"
+    ) as project:
+        project.edit(0, 0, 0, "Anna's ")
+    return project.store
+
+
+def has_annas(store):
+    with open_project(store=store) as project:
+        assert {"the", "lit", "stove"} <= {lesson.answer for lesson in project.lessons()}
+        return project.text(0).startswith("Anna's ")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_killed_merge_does_all_or_nothing_and_can_be_repeated(store, annas, is_new):
+    stores = [annas, *[store] * is_new]
+    subprocess.run([sys.executable, "-c", VICTIM, store, "15", *stores], check=True)
+    assert list(store.parent.glob("*-journal"))
+    outcomes = set()
+    for out in store.parent.glob("format-1.proofer.*[0-9]"):
+        try:
+            outcomes.add(has_annas(out))
+        except ProoferError as error:
+            assert is_new and "Repeat the command" in str(error)
+            outcomes.add(False)
+        merge(stores, out)
+        assert has_annas(out) and pragma(out, "integrity_check") == "ok"
+    assert outcomes == {False, True}
+
+
+@pytest.mark.parametrize("room", [100, 6000, 20_000])
+def test_a_full_disk_stops_an_upgrade_or_a_merge_and_loses_nothing(store, annas, room):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        for out in store, store.with_name("new.proofer"):
+            with pytest.raises(ProoferError, match="Free some space"):
+                merge([annas], out)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not has_annas(store) and has_annas(annas)
+
+
+def test_a_merge_reads_an_open_store_but_does_not_write_one(store, annas):
+    with open_project(store=annas):
+        with pytest.raises(ProoferError, match="already open"):
+            merge([store], annas)
+        merge([annas], store)
+    assert has_annas(store)
 
 
 def test_copies_merge_under_the_names_of_their_files(store, tmp_path):

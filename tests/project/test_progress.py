@@ -66,3 +66,11 @@ def test_the_interval_covers_clustered_counts(mean):
     intervals = [estimate.total_interval(sample) for sample in samples]
     assert np.mean([low <= 40 * mean <= high for _, low, high in intervals]) >= 0.93
     assert np.median([high for *_, high in intervals]) < 40 * mean * 1.5 + 10
+
+
+def test_no_errors_are_guessed_in_a_language_that_proofer_lacks(engine, tmp_path):
+    (page := tmp_path / "1.txt").write_text(
+        "Ψάχνω το βιβλίο που άφησα χθες στο τραπέζι. " * 9, "utf-8"
+    )
+    with open_project(page) as project:
+        assert statistics.summary(project).errors_left is None

@@ -87,6 +87,11 @@ def test_a_page_number_is_found_at_either_edge():
     assert "CHAPTER 3 11\n" in cured(numbers.out_of_sequence, "".join(pages), pages=spans)
 
 
+def test_a_page_number_that_was_read_as_a_word_is_found():
+    text, pages = "18\nText.\nsie\nText.\n20\nText.\n", [(0, 9), (9, 19), (19, 28)]
+    assert cured(numbers.out_of_sequence, text, pages=pages) == text.replace("sie", "19")
+
+
 def test_the_sweep_lists_real_word_errors_too_unlikely_to_flag(project):
     assert changes(sweep.real_word_errors(project)) == [("lie", "he")] * 2 + [("arid", "and")]
 

@@ -17,7 +17,7 @@ NUMBERED = regex.compile(
     rf"^ *(?:(?P<label>§+|\p{{Lu}}\p{{L}}*\.?) *(?<=[ §.]))?(?P<number>{NUMBER})(?P<mark>[.)]|$| )",
     regex.MULTILINE,
 )
-AT_AN_END = regex.compile(rf"(?<=^\W*){NUMBER}(?!\w)|(?<!\w){NUMBER}(?=\W*$)")
+AT_AN_END = regex.compile(rf"^\w{{1,3}}$|(?<=^\W*){NUMBER}(?!\w)|(?<!\w){NUMBER}(?=\W*$)")
 _ROMAN_DIGITS = ("", "a", "aa", "aaa", "ab", "b", "ba", "baa", "baaa", "ac")
 
 
@@ -48,7 +48,7 @@ def out_of_sequence(book: Text) -> Iterator[Suspect]:
 
 
 def _at_the_edges(text: str, start: int, end: int) -> list[Range]:
-    """What may be a page's number: at either end of its first or last line."""
+    """What may be a page's number: at either end of its first or last line, or a scrap there."""
     lines = list(regex.compile(r"\S.*").finditer(text, start, end))
     return [
         (line.start() + found.start(), line.start() + found.end())
