@@ -211,7 +211,7 @@ def with_scans(folder: Path) -> Iterator[Row]:
         book.chmod(0o700)
     decisions = decide_until_retraining(book, 0)
     with closing(Terminal(book, reading="")) as terminal:
-        terminal.until(r"reading the scans [1-9]")
+        terminal.until(r"scans with [^\\]+ [1-9]%")
         counts = range(decisions + 1, decisions + 1 + KEYS // 2)
         times = [terminal.timed("Enter", f"{count:,} decided") for count in counts]
         if not terminal.learning:

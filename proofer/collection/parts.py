@@ -29,7 +29,7 @@ Span = TypeVar("Span", Page, Line, Word)
 
 
 def part_count(size: float) -> int:
-    return 1 if size <= 0.75 * PART_SIZE else 2 * ceil(size / (2 * PART_SIZE))
+    return 1 if size <= PART_SIZE else 2 * ceil(size / (2 * PART_SIZE))
 
 
 def group_files(files: Iterable[Path], encoding: str | None) -> Iterator[tuple[list[Path], bool]]:

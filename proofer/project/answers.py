@@ -48,6 +48,11 @@ def _carries(item: Item, text: str) -> bool:
     return text in offered or re.sub(r"^\W+|\W+$", "", text) not in offered
 
 
+def everywhere(now: CorrectedText, item: Item, text: str) -> list[Entry]:
+    others = (span for span in now.occurrences(item.text) if span != item.span)
+    return [answer(now, item, text), *(answer(now, span, text) for span in others)]
+
+
 def deletion(now: CorrectedText, item: Item) -> Entry:
     """Of a stray word, and of the space that would be left over."""
     document, start, end = span = item.span

@@ -20,6 +20,7 @@ from proofer.project.analysis.worker import Worker
 from proofer.project.events import Kind
 from proofer.project.project import Project
 from proofer.project.queue.order import Scope
+from proofer.project.steps import Steps
 from proofer.project.storage import importing
 from proofer.project.storage.ledger import Ledger
 from proofer.project.storage.log import Log
@@ -126,7 +127,7 @@ def open_project(
         scope = Scope(pages or "", chosen, _known(changes_by, log))
         parts = log, ledger, Rereading(readings, readers, notices), trainer
         learner = BackgroundLearner(*parts, worker) if worker else WaitingLearner(*parts, progress)
-        project = Project(sources, log, ledger, readings, learner, scope, engine)
+        project = Project(Steps(sources, log, ledger, learner, scope), readings, engine)
         project.failures = files.failures if files else []
         project.notices = notices
         opened.pop_all()

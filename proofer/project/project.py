@@ -1,7 +1,6 @@
 """What a person can do to a project. Each step is one event: durable on return, undone as one.
 
-`Project` only connects the parts. The log is written first, and the ledger follows it. The
-learner's findings and the ledger make the corrected text, from which the queue asks.
+`Project` only connects the parts.
 """
 
 import json
@@ -17,20 +16,19 @@ from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
 from proofer.project import answers, exports
 from proofer.project.analysis.findings import Tuning
-from proofer.project.analysis.learners import Learner, tuning_of
+from proofer.project.analysis.learners import tuning_of
 from proofer.project.analysis.training import added_words, due_training, language_of
 from proofer.project.corrected import CorrectedText
-from proofer.project.events import TEACHING, Attachment, Entry, Event, Kind, Role, as_text
+from proofer.project.events import Attachment, Entry, Event, Kind, Role, as_text
 from proofer.project.items import Hit, Item, Mark, Outcome, Span, State
 from proofer.project.offsets import Offsets
 from proofer.project.queue import cursor
 from proofer.project.queue.items import item_of, item_over
-from proofer.project.queue.order import Queue, Scope
+from proofer.project.queue.order import Queue
+from proofer.project.steps import Steps
 from proofer.project.storage import bookmarks, carrying
-from proofer.project.storage.ledger import Ledger
-from proofer.project.storage.log import Log
 from proofer.project.storage.readings import Readings
-from proofer.project.storage.sources import DocumentKey, Sources
+from proofer.project.storage.sources import DocumentKey
 from proofer.readers import DroppedLine
 
 if TYPE_CHECKING:
@@ -40,26 +38,15 @@ if TYPE_CHECKING:
 class Project:
     """Made by `open_project`. Its methods may wait for a training; its properties never do."""
 
-    def __init__(
-        self,
-        sources: Sources,
-        log: Log,
-        ledger: Ledger,
-        readings: Readings,
-        learner: Learner,
-        scope: Scope,
-        engine: "Engine | None" = None,
-    ) -> None:
-        self.sources, self.log, self.ledger = sources, log, ledger
+    def __init__(self, steps: Steps, readings: Readings, engine: "Engine | None" = None) -> None:
+        self.sources = sources = steps.sources
+        self.log, self.ledger, self.scope = steps.log, steps.ledger, steps.scope
         self.documents, self.names, self.seconds = sources.documents, sources.names, sources.seconds
-        self.store, self.author = log.store.path, log.author
-        self.readings, self.scope, self.engine = readings, scope, engine
+        self.store, self.author = self.log.store.path, self.log.author
+        self.readings, self.engine = readings, engine
         self.failures: list[tuple[Path, ProoferError]] = []  # pages that could not be read
         self.notices: list[str] = []  # what was left out or chosen, for the user to know
-        self.revision = 0  # grows whenever anything visible may have changed
-        self._learner = learner
-        self._derived: tuple[CorrectedText, Queue] | None = None
-        self._check: Span | None = None  # the random check that was put and is not yet answered
+        self._steps, self._learner = steps, steps.learner
 
     def __enter__(self) -> Self:
         return self
@@ -79,17 +66,17 @@ class Project:
         held = self._learner.tracker, self.log.last_id, len(self.notices)
         self._learner.poll()
         is_news = held != (self._learner.tracker, self.log.last_id, len(self.notices))
-        self.revision += is_news
+        self._steps.revision += is_news
         return is_news
 
     def current(self) -> CorrectedText:
         """The text as it stands, after any training that is due and not left to the background."""
         self._learner.catch_up()
-        return self._latest()[0]
+        return self._steps.text
 
     def queue(self) -> Queue:
         self._learner.catch_up()
-        return self._latest()[1]
+        return self._steps.queue
 
     def analyse(self) -> Analysis | None:
         self._learner.catch_up()
@@ -97,7 +84,7 @@ class Project:
 
     @property
     def analysis(self) -> Analysis | None:
-        return self._latest()[0].findings.analysis if self.ready else None
+        return self._steps.text.findings.analysis if self.ready else None
 
     @property
     def ready(self) -> bool:
@@ -133,7 +120,7 @@ class Project:
         return self.current().offsets(self.sources.span(document, start, end))
 
     def edits(self, document: DocumentKey, automatic: bool = True) -> list[Edit]:
-        text = self.current() if automatic else self._latest()[0]
+        text = self.current() if automatic else self._steps.text
         return text.edits(self.sources.position(document), automatic)
 
     def grown(self, span: Span) -> Span:
@@ -171,7 +158,7 @@ class Project:
     def next(self) -> Item | None:
         """The most useful thing to ask now. It stays the same until something changes."""
         first = self.queue().first(self.decisions)
-        self._check = first[0] if first and first[1] == "check" else None
+        self._steps.check = first[0] if first and first[1] == "check" else None
         return first and self.item(*first)
 
     def step(
@@ -208,13 +195,13 @@ class Project:
 
     def decide(self, item: Item, text: str) -> Outcome:
         """Answer an item; `item.text` keeps it. A non-word's answer carries to its like."""
-        entry = answers.answer(self._latest()[0], self._own(item), text)
+        entry = answers.answer(self._steps.text, self._own(item), text)
         return self.commit(Kind.DECISION, [entry], item.via)
 
     def edit(self, document: DocumentKey, start: int, end: int, text: str) -> Outcome:
         """Replace any span of the original text, settling the items that it touches."""
         span = self.sources.span(document, start, end)
-        return self.commit(Kind.DECISION, [answers.answer(self._latest()[0], span, text)])
+        return self.commit(Kind.DECISION, [answers.answer(self._steps.text, span, text)])
 
     def delete(self, item: Item) -> Outcome:
         entry = answers.deletion(self.current(), self._own(item))
@@ -226,9 +213,7 @@ class Project:
 
     def decide_everywhere(self, item: Item, text: str, **data: Any) -> Outcome:
         """Give one answer for the item and every undecided occurrence of its text."""
-        now = self.current()
-        others = (span for span in now.occurrences(self._own(item).text) if span != item.span)
-        entries = [answers.answer(now, item, text), *(answers.answer(now, s, text) for s in others)]
+        entries = answers.everywhere(self.current(), self._own(item), text)
         return self.commit(Kind.DECISION, entries, "batch", **data)
 
     def add_to_dictionary(self, item: Item) -> Outcome:
@@ -240,7 +225,7 @@ class Project:
         """`hits` get their replacement and `rejected` the OCR's text. `untouched` stay as shown."""
         given = [(self.sources.span(*hit.span), hit.replacement) for hit in hits]
         given += [(self.sources.span(*h.span), self.sources.original(h.span)) for h in rejected]
-        entries = answers.listed(self._latest()[0], given, untouched) if given else []
+        entries = answers.listed(self._steps.text, given, untouched) if given else []
         return self.commit(Kind.DECISION, entries, "batch")
 
     def defer(self, item: Item) -> Outcome:
@@ -252,7 +237,7 @@ class Project:
         return self.commit(Kind.NOTE, [Entry(*span, text, Role.NOTE)])
 
     def mark_illegible(self, item: Item) -> Outcome:
-        entry = answers.answer(self._latest()[0], self._own(item), item.text)
+        entry = answers.answer(self._steps.text, self._own(item), item.text)
         entry = entry._replace(role=Role.ILLEGIBLE, carries=False)
         return self.commit(Kind.DECISION, [entry], item.via)
 
@@ -269,25 +254,19 @@ class Project:
     # The log
 
     def commit(self, kind: str, entries: list[Entry], via: str = "free", **data: Any) -> Outcome:
-        """Record a step, with the errors that were expected before it, and say what followed."""
-        if not entries:
-            return Outcome()
-        before = self._latest()[0]
-        if self.ready and kind in TEACHING:
-            data["errors_left"] = round(before.errors_left, 1)
-        if self._check and kind in (Kind.DECISION, Kind.READ):
-            entries, via = answers.with_check_first(entries, self._check) or (entries, via)
-        event = self._append(kind, entries, data, via)
-        self._check = None if via == "check" else self._check
-        return answers.outcome(event, before, self._latest()[0])
+        return self._steps.commit(kind, entries, via, **data)
 
     def undo(self) -> Outcome | None:
         """Take back the author's own last step."""
-        outcome = self._travel(self._latest()[0], self.log.undo())
-        return outcome and outcome._replace(learned=())
+        return self._steps.undo()
 
     def redo(self) -> Outcome | None:
-        return self._travel(self._latest()[0], self.log.redo())
+        return self._steps.redo()
+
+    @property
+    def revision(self) -> int:
+        """It grows whenever anything visible may have changed."""
+        return self._steps.revision
 
     def record(
         self, kind: str, entries: Iterable[Entry] = (), data: Mapping[str, Any] = {}
@@ -295,7 +274,7 @@ class Project:
         """Append an event of the caller's own kind, as one step to undo."""
         if kind in set(Kind):
             raise ProoferError(f"{kind} is one of proofer's own kinds of event. Choose another.")
-        return self._append(kind, entries, data)
+        return self._steps.append(kind, entries, data)
 
     def events(self, kind: str) -> list[Event]:
         return list(self.log.of(kind))
@@ -323,10 +302,7 @@ class Project:
     @property
     def bookmark(self) -> Span | None:
         """Where to resume: the place that was set, else that of the author's last step."""
-        last = bookmarks.last_step(self.log)
-        span = bookmarks.bookmark(self.sources, self.log) or (
-            last.entries[0].span if last else None
-        )
+        span = bookmarks.resumption(self.sources, self.log)
         return span if span and self.scope.includes(span) else None
 
     @bookmark.setter
@@ -371,7 +347,8 @@ class Project:
         precision: float | None = None,
     ) -> None:
         """Override what was learned. None gives the engine its say again."""
-        self._append(Kind.TUNING, data=Tuning(threshold, weights, precision).checked()._asdict())
+        tuning = Tuning(threshold, weights, precision).checked()
+        self._steps.append(Kind.TUNING, data=tuning._asdict())
 
     def attachments(self, kind: str) -> list[Attachment]:
         return self.log.attachments(kind)
@@ -379,25 +356,17 @@ class Project:
     def attach(self, kind: str, name: str, data: bytes, **details: Any) -> None:
         if Attachment(name, data, details) not in self.attachments(kind):
             fields = {"kind": kind, "name": name, "details": details}
-            self._append(Kind.ATTACHMENT, data=fields, attachment=data)
+            self._steps.append(Kind.ATTACHMENT, data=fields, attachment=data)
 
     def detach(self, kind: str, name: str) -> None:
         if all(attachment.name != name for attachment in self.attachments(kind)):
             raise ProoferError(f"{self.store.name} has no {kind} called {name}. Check the name.")
-        self._append(Kind.ATTACHMENT, data={"kind": kind, "name": name})
+        self._steps.append(Kind.ATTACHMENT, data={"kind": kind, "name": name})
 
     def add_rules(self, name: str, rules: Mapping[str, str]) -> None:
         if not all(as_text(source) and isinstance(text, str) for source, text in rules.items()):
             raise ProoferError("A rule replaces some text with text. Leave out those that do not.")
         self.attach("rules", name, json.dumps(dict(rules)).encode())
-
-    def _latest(self) -> tuple[CorrectedText, Queue]:
-        tracker = self._learner.tracker
-        if not self._derived or self._derived[0].findings.checkpoint is not tracker.checkpoint:
-            findings = tracker.findings(tuning_of(self.log))
-            text = CorrectedText(self.sources, self.ledger, findings)
-            self._derived = text, Queue(findings, self.ledger, self.scope)
-        return self._derived
 
     def _own(self, item: Item) -> Item:
         """`next` may have given None, and an item kept from elsewhere would damage other words."""
@@ -406,26 +375,3 @@ class Project:
         if self.sources.original(self.sources.span(*item.span)) != item.text:
             raise ProoferError(f"{item.text!r} is not at that place in this project. Ask again.")
         return item
-
-    def _append(
-        self,
-        kind: str,
-        entries: Iterable[Entry] = (),
-        data: Mapping[str, Any] = {},
-        via: str = "free",
-        attachment: bytes | None = None,
-    ) -> Event:
-        self._follow(event := self.log.append(kind, entries, data, via, attachment))
-        return event
-
-    def _travel(self, before: CorrectedText, event: Event | None) -> Outcome | None:
-        if event is None:
-            return None
-        self._follow(event)
-        self._check = event.entries[0].span if event.via == "check" and event.entries else None
-        return answers.outcome(event, before, self._latest()[0])
-
-    def _follow(self, event: Event) -> None:
-        self.ledger.toggle(event)
-        self._derived = None
-        self.revision += 1

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from proofer import demo, formats, open_project
+from proofer import ProoferError, demo, formats, open_project
 from proofer.cli import main
 from proofer.places import cache_folder
 from proofer.project import State
@@ -78,6 +78,21 @@ def test_an_image_without_ocr_is_read_once(sample, tmp_path):
         project.edit(0, 0, 1, "X")
     with open_project(tmp_path / "scan.png") as project:
         assert project.undo()
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_the_edition_of_a_pdf_of_scans_has_its_name_and_never_replaces_it(sample, tmp_path):
+    from PIL import Image
+
+    with Image.open(sample / "page-1.png") as page:
+        top = page.crop((0, 0, page.width, page.height // 5))
+        top.save(scan := tmp_path / "scan.pdf", save_all=True, append_images=[top], resolution=300)
+    before = scan.read_bytes()
+    with open_project(scan, language="en", scans=False) as project:
+        assert project.export(tmp_path / "out", "pdf").files == [tmp_path / "out/scan.pdf"]
+        with pytest.raises(ProoferError, match="input"):
+            project.export(tmp_path, "pdf", force=True)
+    assert scan.read_bytes() == before
 
 
 def test_a_heading_in_capitals_changes_nothing_in_the_body(tmp_path):

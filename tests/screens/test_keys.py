@@ -32,7 +32,7 @@ TABLES = {"field": field.COMMANDS} | {
 
 @pytest.mark.parametrize("section", TABLES)
 def test_every_key_is_documented(section):
-    manual = (Path(__file__).parents[2] / "docs/proofreading.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/keys.md").read_text(encoding="utf-8")
     table = manual.split(f"`[{section}]`\n")[1].split("\n#")[0]
     rows = [row.strip("| ").split(" | ") for row in table.splitlines() if row.startswith("| ")]
     documented = {row[-1].strip("`"): row[0].replace("`", "") for row in rows[1:]}

@@ -17,6 +17,7 @@ from proofer.project.storage.store import Store
 from proofer.readers import Readers, Result, read_again
 
 SECONDS_A_POLL = 0.004  # of writing, so that no key waits for a burst of cached pages
+NICENESS = 10  # it takes every core, and must give way to the screen and to retraining
 
 
 class Rereading:
@@ -50,7 +51,7 @@ class Rereading:
     def poll(self, store: Path, language: str, local: bool) -> None:
         """Start in the background if that is due, and store a little of what has come."""
         if self._is_due:
-            self._is_due, self._worker = False, Worker(local)
+            self._is_due, self._worker = False, Worker(local, NICENESS)
             self._worker.start(
                 partial(_read_store, store, language, self._readers), "Looking for scans"
             )

@@ -25,9 +25,9 @@ class Worker:
     A `local` one uses only a thread, for tasks that cannot be pickled.
     """
 
-    def __init__(self, local: bool = False) -> None:
+    def __init__(self, local: bool = False, niceness: int = 5) -> None:
         self.working: tuple[str, float] | None = None  # until the task's end has been collected
-        self.is_local = local
+        self.is_local, self._niceness = local, niceness
         self._process = None if local else WorkerProcess(_ENVIRONMENT)
         self._results = SimpleQueue[Any]()
         self._prepared = local
@@ -36,7 +36,7 @@ class Worker:
         """Start the process, which yields to the screen and loads what it will need."""
         if self._process and not self._prepared:
             self._prepared = True
-            task = partial(_prepare, modules)
+            task = partial(_prepare, self._niceness, modules)
             threading.Thread(target=self._run, args=[task, SimpleQueue()], daemon=True).start()
 
     def start(self, task: Callable[[Tell], None], stage: str) -> None:
@@ -75,8 +75,8 @@ class Worker:
             results.put(ProoferError(logged(error)))
 
 
-def _prepare(modules: tuple[str, ...], tell: Tell) -> None:
+def _prepare(niceness: int, modules: tuple[str, ...], tell: Tell) -> None:
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(niceness)
     for module in modules:
         import_module(module)

@@ -12,7 +12,7 @@ from proofer.editions import SUFFIXES, Manuscript, write_edition
 from proofer.engine.languages.description import NO_DICTIONARY, UNKNOWN_LANGUAGE
 from proofer.errors import ProoferError
 from proofer.files import explained
-from proofer.formats.folders import page_stem
+from proofer.formats.folders import is_image, is_pdf, page_stem
 from proofer.outputs import Outputs
 from proofer.progress import Progress
 from proofer.project.corrected import CorrectedText
@@ -67,10 +67,11 @@ def export(
         raise ProoferError(f"There is no export called {kind}. Choose from {', '.join(KINDS)}.")
     project.log.store.require_open()
     inputs = [document.path for document in project.sources.documents]
+    scans = _scans(project) if kind == "pdf" else []
     try:
         formats.check_output(folder, inputs)
         folder.mkdir(parents=True, exist_ok=True)
-        with Outputs(folder, force, [*inputs, project.log.store.path]) as outputs:
+        with Outputs(folder, force, [*inputs, *scans, project.log.store.path]) as outputs:
             _WRITERS[kind](project, outputs, progress)
     except OSError as error:
         raise explained(error) from error
@@ -79,6 +80,14 @@ def export(
     with suppress(ProoferError):  # work must get out of a full or read-only disk too
         _record(project, outputs, kind)
     return Exported([folder / name for name in outputs.written], outputs.failures, outputs.notices)
+
+
+def _scans(project: Exportable) -> list[Path]:
+    """A PDF of bare scans is no source of the store, and has the name that its edition gets."""
+    from proofer.scans.images import find_image
+
+    documents = (each for each in project.sources.documents if each.pages)
+    return [frame.path for each in documents if (frame := find_image(each, 0, project.log.images))]
 
 
 def _record(project: Exportable, outputs: Outputs, kind: str) -> None:
@@ -137,7 +146,9 @@ def _title(sources: Sources) -> str:
     name, path = Path(sources.names[0]), sources.documents[0].path.absolute()
     if len(sources.names) == 1:
         return page_stem(name.name)
-    return Path(*path.parts[: -len(name.parts)]).name.removesuffix(".ocr") or "book"
+    folder = Path(*path.parts[: -len(name.parts)]).name
+    title = Path(folder.removesuffix(".ocr"))  # the first reading of `scans`, or of `book.pdf`
+    return (title.stem if is_pdf(title) or is_image(title) else title.name) or "book"
 
 
 def _pairs(project: Exportable, outputs: Outputs, progress: Progress) -> None:

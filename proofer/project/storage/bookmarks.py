@@ -20,6 +20,11 @@ def last_step(log: Log) -> Event | None:
     return next((e for e in reversed(log.live) if e.entries and log.is_own(e)), None)
 
 
+def resumption(sources: Sources, log: Log) -> Span | None:
+    last = last_step(log)
+    return bookmark(sources, log) or (last.entries[0].span if last else None)
+
+
 def set_bookmark(sources: Sources, log: Log, span: Span | None) -> None:
     with log.store.transaction():
         log.store.rows("DELETE FROM bookmark")

@@ -20,7 +20,7 @@ from proofer.project.storage.store import Store, absolute, storable
 from proofer.wording import listed
 
 Source = Mapping[str, Any]
-LONGEST_BOOK = 60_000_000  # characters, or bytes of plain text; so much needs under 2 GB
+LONGEST_BOOK = 60_000_000  # characters, or bytes of plain text; 50 MB need nearly 2 GB
 
 
 def holds_all(store: Store, inputs: Sequence[Path], file_group: str | None) -> bool:

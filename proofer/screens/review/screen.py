@@ -156,7 +156,8 @@ class ReviewScreen(BaseScreen):
         self.book.follow_pages()
         self.book.show() if scroll else self.book.repaint()
         self._draw_frame()
-        self.scans.show(session.place, session.following)
+        if self.scans.widgets:  # after the text, whose frame would wait for the image's thread
+            self.call_after_refresh(lambda: self.scans.show(session.place, session.following))
         if self._counted != (state := (self.project.revision, self.size.width)):
             self._counted = state
             self.status.show(*notices.status(self.project, self.size.width))
