@@ -29,7 +29,11 @@ SETS = (
     "fr-monograph",
     "pl-poleval",
 )
-NEWSPAPERS = ("en-bln600", "de-nzz", "fi-natlib")
+LEFT_OUT_TOGETHER = (
+    ("en-mibio", "de-dta19", "fr-monograph", "pl-poleval", "ru-mixed", "fi-natlib", "bg-icdar19"),
+    ("en-bln600", "de-cis", "fr-icdar17", "bg-mixed", "ru-civil18"),
+    ("en-monograph", "de-nzz", "myv-rendered"),
+)
 
 # The engine was developed on the first three quarters of each set, and is measured on the last.
 DEVELOPMENT, TEST = (0, 1, 2), (3,)
@@ -37,6 +41,17 @@ DEVELOPMENT, TEST = (0, 1, 2), (3,)
 
 def language_of(name: str) -> str:
     return name.split("-")[0]
+
+
+def source_of(name: str) -> str:
+    """Sets and scans with the same source hold the same works, and are left out together."""
+    return "-".join(name.split("/")[0].split("-")[:2])
+
+
+def priors_without(name: str, left_out: Path) -> Path | None:
+    """Of those that `benchmarks.priors --left-out` wrote, the priors that lack this set."""
+    groups = (n for n, sources in enumerate(LEFT_OUT_TOGETHER) if source_of(name) in sources)
+    return next((left_out / str(number) for number in groups), None)
 
 
 @cache

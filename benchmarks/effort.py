@@ -139,13 +139,13 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("sets", nargs="*", default=corpus.CORE_SETS)
     parser.add_argument("--words", type=int, default=12_000, help="at most, of each set")
     parser.add_argument("--quarters", type=int, nargs="+", default=[2, 3], help="of each set")
-    parser.add_argument("--priors", type=Path, help="has a folder of priors without each set")
+    parser.add_argument("--priors", type=Path, help="as `benchmarks.priors --left-out` wrote it")
     return parser
 
 
 def leave_out(name: str, options: argparse.Namespace) -> None:
     if options.priors:
-        os.environ["PROOFER_PRIORS"] = str(options.priors / name)
+        os.environ["PROOFER_PRIORS"] = str(corpus.priors_without(name, options.priors))
 
 
 def sets(options: argparse.Namespace) -> Iterator[Path]:

@@ -6,8 +6,10 @@ import textwrap
 from collections.abc import Callable, Sequence
 
 from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
 from rapidfuzz.fuzz import ratio
 
+from proofer.document import Word
 from proofer.engine.priors import Rates
 
 _WORD = re.compile(r"[^\W\d_]+(?:-\n| )?")
@@ -79,6 +81,19 @@ class Noise:
         text = self._some(r"(?<=\W\n)[A-Z]{3,}(?= [a-z])", drop_capital, text, 0.7)
         run = rf"\b[^\W\d]+(?: [^\W\d]+){{2,{self.random.randint(2, 6)}}}\b"
         return self._some(run, lambda words: words.replace(" ", ""), text, 0.01)
+
+    def doubts(self, read: str, printed: str) -> tuple[Word, ...]:
+        """An engine's confidence in each word: low for most wrong ones, and for a few others."""
+        chunks = list(re.finditer(r"\S+", read))
+        blocks = Levenshtein.editops([c[0] for c in chunks], printed.split()).as_matching_blocks()
+        right = {block.a + step for block in blocks for step in range(block.size)}
+        return tuple(
+            Word(
+                *chunk.span(), confidence=self.random.uniform(*((0, 0.7) if low else (0.85, 0.97)))
+            )
+            for number, chunk in enumerate(chunks)
+            for low in [self.random.random() < (0.02 if number in right else 0.6)]
+        )
 
     def reworded(self, text: str, read: str, share: float) -> str:
         """As a language model may: it guesses wrongly at what was misread, and alters the rest."""

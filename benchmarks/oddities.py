@@ -27,6 +27,7 @@ ANY_LANGUAGE = """
 {w} {w}* {w} {w}† {w} {w} — {w} … {w} {w} ... {w}.
 {w} {w} ({latin}) {w} {w} {latin}, {X}. {latin} {w}.
 • {w} {w} {w}
+{w} {w} “{w} {w}” {w} ‘{w} {w}’ {w}, {w} '{w}' {w} "{w}" {w}.
 {w} {w} {w} _{w} {w}_ {w} {w}, &c., {w} & {w}.
 """
 BY_LANGUAGE = {
@@ -69,6 +70,16 @@ def as_verse(prose: str, lines: int, seed: int) -> str:
     words = " ".join(prose[start : start + 50 * lines].split()[1:-1]) + " "
     verses = re.findall(r"(?:.{18,44}[,;.!?]|.{24,40}) ", words)
     return "\n".join(verse[0].upper() + verse[1:-1] for verse in verses)
+
+
+def citing(prose: str, seed: int) -> str:
+    """With a section of some law cited after a few of its short words."""
+    chance = random.Random(seed)
+
+    def cited(word: re.Match[str]) -> str:
+        return f"{word[0]}§ {chance.randint(1, 99)} " if chance.random() < 0.3 else word[0]
+
+    return re.sub(r"(?<= )[^\W\d]{2,4} ", cited, prose)
 
 
 def odd_text(language: str, prose: str, latin: list[str], lines: int, seed: int) -> str:

@@ -16,9 +16,17 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import print_models, situations
-from benchmarks.corpus import DEVELOPMENT, FOLDER, language_of, pairs_of
+from benchmarks.corpus import (
+    DEVELOPMENT,
+    FOLDER,
+    LEFT_OUT_TOGETHER,
+    at_most,
+    language_of,
+    pairs_of,
+    source_of,
+)
 from benchmarks.rendered import CORPUS, SOURCES, rendered_set
-from benchmarks.scans import development_books, scanned_pages
+from benchmarks.scans import Page, development_books, scanned_pages
 from proofer.engine.channel.confusions import Tally
 from proofer.engine.decoding.self_calibration import calibrate
 from proofer.engine.findings import Pair
@@ -33,23 +41,15 @@ from proofer.engine.learning.truth import Truth, examples_of
 from proofer.engine.pipeline import gather_evidence
 from proofer.engine.priors import ANY_LANGUAGE, Priors, Rates, blend
 from proofer.engine.ranker import Ranker
+from proofer.engine.ranking.features.columns import squashed
 from proofer.engine.ranking.gaps import GapEvidence
 
 WIDTHS, GAP_WIDTHS = (256, 64), (96, 32)
 # Longer fitting gains a point on these sets, but doubles the harm on a set that is left out.
 SCHEDULE = Schedule(epochs=9, rate=3e-3, batch=512, dropout=(0.04, 0.2, 0), pull=0.05)
 RAREST_RATE = 2e-5
-LEFT_OUT_TOGETHER = (
-    ("en-mibio", "de-dta19", "fr-monograph", "pl-poleval", "ru-mixed", "fi-natlib", "bg-icdar19"),
-    ("en-bln600", "de-cis", "fr-icdar17", "bg-mixed", "ru-civil18"),
-    ("en-monograph", "de-nzz", "myv-rendered"),
-)
+SURE_GAIN, LEAST_SLIPS = 10, 0.05
 _UNFITTED = Ranker((), {})
-
-
-def source_of(name: str) -> str:
-    """Sets and scans with the same source hold the same works, and are left out together."""
-    return "-".join(name.split("/")[0].split("-")[:2])
 
 
 def rates_of(pairs: Sequence[Pair]) -> Rates:
@@ -102,6 +102,20 @@ def thinned(examples: Examples) -> Examples:
     return replace(examples, weight=np.where(plain, 3, 1).astype(np.float32))[kept]
 
 
+def slips_in(knowledge: Knowledge, pages: Sequence[Page]) -> float:
+    """The share of errors that a truth has let stand, judged by how many sure cures it denies.
+
+    Ground truth is mostly corrected OCR. Taken at its word, it teaches the ranker to hesitate over
+    the very errors that proofreaders overlook, which cost a fifth of the cut on sets left out.
+    """
+    examples, _ = examples_from([(knowledge, pages)])
+    column = dict(zip(examples.names, examples.features.T, strict=True))
+    sure = column["edge: gain"] > squashed(np.float32(SURE_GAIN))
+    sure &= column["edge: on the best path"] > column["edge: only joins"]
+    denied = np.count_nonzero(sure & examples.kept & ~examples.allowed) / (sure.sum() + 20)
+    return min(LEAST_SLIPS + 2 * denied, 0.5)
+
+
 def examples_for(name: str, folder: Path, rates: Mapping[str, Rates]) -> tuple[Examples, Examples]:
     def knowing(known: Mapping[str, Rates]) -> Knowledge:
         return Knowledge.load(language, priors=Priors(confusions_of(known), _UNFITTED, _UNFITTED))
@@ -111,14 +125,21 @@ def examples_for(name: str, folder: Path, rates: Mapping[str, Rates]) -> tuple[E
     if name in rates:
         pairs = pairs_of(name, DEVELOPMENT, second=True, folder=folder)
         familiar = knowing({**rates, name: rates_of(pairs[: 1 + len(pairs) // 3])})
-        return examples_from(situations.of_a_set(name, pairs, stranger, familiar))
+        words, gaps = examples_from(situations.of_a_set(name, pairs, stranger, familiar))
+        slips = slips_in(
+            stranger, situations.pages_of(at_most([p._replace(second=None) for p in pairs], 20_000))
+        )
+        return words.doubting(slips), gaps.doubting(slips)
     if name.endswith("-text"):
         return examples_from(situations.of_running_text(stranger))
+    if name.endswith("-habits"):
+        return examples_from(situations.of_habits(stranger))
     if name.endswith("-choices"):
         return examples_from(
             situations.of_rendered_pages(stranger, rendered_set(language, "train"))
         )
-    return examples_from(situations.of_a_scanned_book(stranger, scanned_pages(name)))
+    words, gaps = examples_from(situations.of_a_scanned_book(stranger, scanned_pages(name)))
+    return words.doubting(LEAST_SLIPS), gaps.doubting(LEAST_SLIPS)
 
 
 @dataclass(frozen=True)
@@ -132,7 +153,11 @@ class Material:
     def of(cls, folder: Path) -> "Material":
         sets = sorted(path.name for path in folder.glob("*-*/"))
         rates = {name: rates_of(pairs_of(name, DEVELOPMENT, folder=folder)) for name in sets}
-        texts = [f"{path.name[:2]}-text" for path in sorted(print_models.FOLDER.glob("*.bz2"))]
+        texts = [
+            f"{path.name[:2]}-{kind}"
+            for path in sorted(print_models.FOLDER.glob("*.bz2"))
+            for kind in ("text", "habits")
+        ]
         rendered = [f"{language}-choices" for language in SOURCES if CORPUS.is_dir()]
         names = [*sets, *texts, *development_books(), *rendered]
         with ProcessPoolExecutor() as pool:

@@ -24,9 +24,9 @@ from benchmarks.corpus import (
     marks_cut,
     pairs_of,
     precision,
+    priors_without,
     score,
 )
-from benchmarks.priors import LEFT_OUT_TOGETHER, source_of
 from benchmarks.scans import TEST_BOOKS, Page, scanned_pages
 from benchmarks.situations import RECORDED_MODELS, pages_of, recorded, with_recording
 from proofer.document import apply_edits
@@ -55,10 +55,7 @@ def measured(engine: Engine, pages: Sequence[Page]) -> Counts:
 def stranger(name: str, left_out: Path) -> Engine:
     """An engine whose priors know nothing of the set."""
     language = language_of(name)
-    group = next((n for n, each in enumerate(LEFT_OUT_TOGETHER) if source_of(name) in each), None)
-    return Engine(
-        language, priors=Priors.load([language], None if group is None else left_out / str(group))
-    )
+    return Engine(language, priors=Priors.load([language], priors_without(name, left_out)))
 
 
 def one_set(name: str, left_out: Path) -> dict[str, Counts]:

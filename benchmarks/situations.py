@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks import print_models
 from benchmarks.corpus import FOLDER, at_most
 from benchmarks.noise import HABITS, Noise
-from benchmarks.oddities import as_verse, odd_text
+from benchmarks.oddities import as_verse, citing, odd_text
 from benchmarks.print_models import works_of
 from benchmarks.scans import Page
 from proofer import formats
@@ -76,8 +76,13 @@ def _noise(knowledge: Knowledge, seed: int) -> Noise:
     return Noise(knowledge.priors.rates([language.code]), language.look_alikes, seed)
 
 
+@cache
+def _latin() -> list[str]:
+    return load_language("la").sample[300:20_000]
+
+
 def _odd_pages(knowledge: Knowledge, prose: str, count: int, seed: int) -> list[str]:
-    code, latin = knowledge.languages[0].code, load_language("la").sample[300:20_000]
+    code, latin = knowledge.languages[0].code, _latin()
     dialect = random.Random(seed).sample(_dialect(code), min(2 * count, len(_dialect(code))))
     pages = [odd_text(code, prose, latin, 3 + number % 8, seed + number) for number in range(count)]
     verses = [
@@ -193,8 +198,7 @@ def of_running_text(knowledge: Knowledge, books: int = 64) -> Iterator[Situation
             chance.choice(works),
             (500, 500, 1500, 1500, 3000, 8000, 25_000, 60_000)[number % 8],
         )
-        start = chance.randrange(max(1, len(work) - size))
-        prose = work[start : start + size].partition(" ")[2].rpartition(" ")[0]
+        prose = _passage(work, size, chance)
         right = _odd_pages(knowledge, work[:20_000], 1 + size // 10_000, 99 * number)
         text = noise.typeset(prose) + "\n" + "\n".join(right[::2] if number % 3 == 1 else [])
         read = noise.added_to(text, chance.choice([0, 0.003, 0.01, 0.03, 0.08, 0.15]))
@@ -211,6 +215,31 @@ def of_running_text(knowledge: Knowledge, books: int = 64) -> Iterator[Situation
         yield knowledge, pages_of(pairs)
         if number % 3 == 0:
             yield knowledge, pages_of([Pair(page, page) for page in right[: 1 + number % 4]])
+
+
+def of_habits(knowledge: Knowledge, times: int = 7) -> Iterator[Situation]:
+    """Pages that are clean but for one habit of the engine, or for a few marks that it doubts."""
+    chance, noise = random.Random(1), _noise(knowledge, 1)
+    works = works_of(knowledge.languages[0].code, kept_out=True)
+    for number in range(times * len(HABITS)):
+        habit, work = HABITS[number % len(HABITS)], chance.choice(works)
+        odd = _odd_pages(knowledge, work[:20_000], 2, 7 * number)
+        text = noise.typeset(_passage(work, chance.choice([600, 1200, 2500]), chance))
+        if habit[0] == "§":
+            text += "\n\n" + citing(_passage(work, 150, chance), number)
+        elif number % 2:
+            text += "\n\n" + chance.choice(odd)
+        read = noise.with_habit(text, habit, chance.choice([0.5, 1, 1]))
+        if read != text:
+            yield knowledge, pages_of([Pair(noise.added_to(read, chance.choice([0, 0.01])), text)])
+        else:
+            read = noise.with_wrong_marks(noise.added_to(text, 0.01), 0.3)
+            yield knowledge, [Page(Document(Path(), read, words=noise.doubts(read, text)), text)]
+
+
+def _passage(work: str, size: int, chance: random.Random) -> str:
+    start = chance.randrange(max(1, len(work) - size))
+    return work[start : start + size].partition(" ")[2].rpartition(" ")[0]
 
 
 def of_a_scanned_book(knowledge: Knowledge, pages: list[Page]) -> Iterator[Situation]:

@@ -39,7 +39,7 @@ LAYERS = [
 ENGINE_ORDER = """
     arrays strings archives jit config findings ranker text automata languages channel reasons
     analysis search lm model priors knowledge index sources decoding marks ranking pipeline
-    learning transformer neural engine
+    learning neural engine
 """.split()  # noqa: SIM905
 HOMES = {
     "textual": {"screens", "cli"},
@@ -81,8 +81,7 @@ def import_graph():
             for alias in node.names
         )
         graph[module] = {
-            next(file for file in files_of(name) if file in paths)
-            for name in named
+            next(file for file in files_of(name) if file in paths) for name in named
         } - {module}
     return graph
 

@@ -51,6 +51,7 @@ LOCAL_SHARE: Final = 0.5  # of the words, those best predicted by a long book it
 OWN_WORD_WEIGHT: Final = 2  # in the character model, against a dictionary's word
 CHARACTER_SAMPLE: Final = 30_000  # of a language's commonest words; more only cost time
 PERIOD_SHARES: Final = (0.1, 0.3, 0.5, 0.7, 0.85)  # of older print's frequencies; the best is taken
+COMMON_WORD: Final = 6.5  # the costliest of the hundred or so words that hold a sentence together
 WEIGHING_ROUNDS: Final = 3
 FINAL_MARK_COST: Final = 3.0  # of a last letter that was printed as punctuation
 RECASING_COST: Final = 4.0  # where a capital inside the word shows that cases are confused
@@ -66,6 +67,14 @@ MISREAD_HYPHEN_COST: Final = 3.0  # at most, for a line's last letter that was i
 MARK_CHANCES: Final = {  # in running text, as shares of its words and marks
     ",": 0.065, ".": 0.045, ";": 0.007, ":": 0.003, "!": 0.004, "?": 0.004, "-": 0.002
 }  # fmt: skip
+OPENING_CHANCES: Final = {
+    ".": 0.97,
+    "!": 0.8,
+    "?": 0.8,
+    ":": 0.4,
+    ";": 0.02,
+    ",": 0.02,
+}  # of a capital
 MARK_COST: Final = 2.5  # of an ordinary mark beside a word, which a cure may explain
 ODD_MARK_COST: Final = 6.0
 
@@ -87,6 +96,8 @@ TRUTH_SLIPS: Final = 0.025  # of the right edits, those that the ranker's ground
 LEEWAY: Final = 9  # no one edit is more than this many times as risky as the mean that is asked for
 LEAST_AUTOMATIC: Final = 0.05  # a less likely candidate is never applied, whatever the threshold
 MOST_WORDS_RESTORED: Final = 3  # more are a dropped line, which a person puts in its place
+SURE_CHANCE: Final = 0.9
+HABIT_PLACES: Final = 4  # so many sure changes of one kind show a habit of the OCR engine
 DEBRIS_WORDS: Final = 2  # a mark is taken for dirt once it clings to this many other words
 
 # The errors that raise no flag, as fitted by `benchmarks/errors_left.py`.

@@ -17,7 +17,7 @@ from proofer.formats.folders import is_image, is_pdf
 from proofer.processes import core_count
 from proofer.progress import Progress, unwatched
 from proofer.readers.results import Notify, unheard
-from proofer.scans.images import reference_to, series_for
+from proofer.scans.images import reference_to
 from proofer.scans.pixels import Frame, as_png, count_frames, is_scanned, load, source_of
 from proofer.wording import counted
 
@@ -68,14 +68,11 @@ def _unread(given: Path, notify: Notify) -> _Unread:
     listings = list(formats.list_books([given]))
     scans: dict[Path, list[int] | None] = {}
     texts = 0
-    claimed: set[Path] = set()  # as the pages of a whole book's text
     for path in (source.path for listing in listings for source in listing.sources):
         bare, with_text = _pages_of(path)
         scans |= {path: bare} if bare else {}
         texts += with_text
-        claimed.update(frame.path for frame in series_for(path, zips.size_of(path)))
-    unread = (path for listing in listings for path in listing.unread_scans())
-    if images := [path for path in unread if path.absolute() not in claimed]:
+    if images := [path for listing in listings for path in listing.unread_scans()]:
         # With no text anywhere, a PDF is another copy of the images.
         scans = dict.fromkeys(images) | (scans if texts else {})
     count = sum(1 if frames is None else len(frames) for frames in scans.values())

@@ -53,7 +53,7 @@ def test_only_close_calls_are_rescored_and_no_text_is_written(analysis, monkeypa
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    monkeypatch.delitem(sys.modules, "proofer.engine.transformer", raising=False)
+    monkeypatch.delitem(sys.modules, "proofer.engine.neural.transformer", raising=False)
     with pytest.raises(ProoferError, match=r"needs torch.*ocr-proofer\[neural\]"):
         neural.load("any")
 

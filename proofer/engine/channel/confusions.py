@@ -15,17 +15,19 @@ def _differences(read: str, printed: str) -> Iterator[tuple[int, int, int, int]]
     """The stretches of both strings that lie between their matching blocks."""
     read_done = printed_done = 0
     for block in Levenshtein.editops(read, printed).as_matching_blocks():
-        if (block.a, block.b) != (read_done, printed_done):
-            yield read_done, block.a, printed_done, block.b
-        read_done, printed_done = block.a + block.size, block.b + block.size
+        start, printed_start, size = block.a, block.b, block.size
+        if start != read_done or printed_start != printed_done:
+            yield read_done, start, printed_done, printed_start
+        read_done, printed_done = start + size, printed_start + size
+
+
+def misread_parts(read: str, printed: str) -> list[tuple[str, str]]:
+    """The misreadings that turned `printed` into `read`, such as `li` and `h` for `tlie`."""
+    return [(read[a:b], printed[c:d]) for a, b, c, d in _differences(read, printed)]
 
 
 def confusions_between(read: str, printed: str) -> tuple[Confusion, ...]:
-    """The misreadings that turned `printed` into `read`, such as `li → h` for `tlie`."""
-    return tuple(
-        Confusion(read[start:end], printed[printed_start:printed_end])
-        for start, end, printed_start, printed_end in _differences(read, printed)
-    )
+    return tuple(map(Confusion._make, misread_parts(read, printed)))
 
 
 def rules_between(read: str, printed: str) -> Iterator[Confusion]:

@@ -167,5 +167,7 @@ def _title_shares(book: BookIndex, forms: Array, own_form: Array) -> Array:
     prior = np.where(
         np.isnan(period := book.forms.period_title[forms]), prior, 0.9 * period + 0.1 * prior
     )
-    shares: Array = (seen[Case.TITLE] + 2 * prior) / (seen[Case.TITLE] + seen[Case.SMALL] + 2)
+    # No book has its own view of `of` or `von`, but an engine may read each initial as a capital.
+    weight = np.where((book.forms.cost[forms] < config.COMMON_WORD) & (prior < 0.1), 1000, 2)
+    shares: Array = (seen[Case.TITLE] + weight * prior) / (sum(seen.values()) + weight)
     return shares

@@ -66,7 +66,7 @@ class Profiles:
         for history, gram in counts.reshape(3, 2, *chance.shape):
             chance = (np.minimum(gram, history) + _SMOOTHING * chance) / (history + _SMOOTHING)
         starts = words.offsets[:-1] + np.arange(len(hashes))
-        logs = np.add.reduceat(np.log(chance)[trigram], starts, dtype=np.float64)
+        logs = np.add.reduceat(np.log(chance)[trigram], starts).astype(np.float64)
         spelled = np.exp(np.maximum(logs, -600))
         slight = self.arrays["sizes"] < _FEWEST_TO_SPELL
         spelled[:, slight] = (spelled[:, slight] + spelled.mean(axis=1, keepdims=True)) / 2

@@ -1,7 +1,7 @@
 """What the ranker learns from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ class Examples:
     features: Array
     offset: Array  # of an edge's first token in its stretch
     size: Array
-    allowed: Array
+    allowed: Array  # or how far it is, from 0 to 1
     keep_allowed: Array  # by token
     edge_counts: Array  # by stretch
     token_counts: Array
@@ -57,6 +57,17 @@ class Examples:
         first: Array = np.repeat(starts, self.edge_counts) + self.offset
         return first
 
+    @property
+    def kept(self) -> Array:
+        """By edge: the truth has all its tokens as they were read."""
+        first, changed = self.first, np.append(0, np.cumsum(~self.keep_allowed))
+        kept: Array = changed[first + self.size] == changed[first]
+        return kept
+
+    def doubting(self, slips: float) -> "Examples":
+        """For a truth that has let this share of the OCR's errors stand."""
+        return replace(self, allowed=np.maximum(self.allowed, np.float32(slips) * self.kept))
+
     def predicted(self, edge_scores: Array) -> tuple[Array, Array]:
         return marginals(
             self.first, self.size, edge_scores, np.zeros(len(self.keep_allowed), np.float32)
@@ -65,5 +76,6 @@ class Examples:
     def observed(self, edge_scores: Array) -> tuple[Array, Array]:
         """The probabilities once every path that contradicts the truth is ruled out."""
         penalty = np.float32(_FORBIDDEN)
-        allowed_scores = np.where(self.allowed, edge_scores, penalty)
+        logs = np.log(np.maximum(self.allowed, 1e-9, dtype=np.float32))
+        allowed_scores = np.where(self.allowed, edge_scores + logs, penalty)
         return marginals(self.first, self.size, allowed_scores, ~self.keep_allowed * penalty)

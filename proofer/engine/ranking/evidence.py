@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, compress, repeat
 from operator import eq
 
 import numpy as np
@@ -11,9 +12,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from proofer.engine import config
-from proofer.engine.arrays import Array, group_max, group_sum, moving_mean, rank_within
+from proofer.engine.arrays import Array, group_max, group_min, group_sum, moving_mean, rank_within
 from proofer.engine.channel.calibration import Calibration
-from proofer.engine.channel.confusions import confusions_between
+from proofer.engine.channel.confusions import misread_parts
 from proofer.engine.decoding.decoder import Context
 from proofer.engine.decoding.edges import Edges
 from proofer.engine.decoding.weighing import Weights
@@ -210,14 +211,13 @@ class Evidence:
             picked(self.book.lattice.reads, self.choices.type[contenders]),
             self.choices.text[contenders],
         )
-        confusions = dict(
-            zip(contenders.tolist(), map(confusions_between, reads, texts), strict=True)
-        )
-        counts = Counter(each for choice in made.tolist() for each in set(confusions[choice]))
+        parts = list(map(misread_parts, reads, texts))
+        counts = Counter(chain(*map(set, compress(parts, np.isin(contenders, made)))))
+        shared = np.fromiter(map(counts.get, chain(*parts), repeat(0)), np.float32)
+        owner = np.repeat(contenders, list(map(len, parts)))
         support = np.zeros(len(self.choices), np.float32)
-        support[contenders] = [
-            min(map(counts.__getitem__, each), default=1) for each in confusions.values()
-        ]
+        support[contenders] = 1  # where a span is only joined
+        support[owner] = group_min(owner, shared, len(support), np.inf)[owner]
         support[made] -= 1
         return support
 

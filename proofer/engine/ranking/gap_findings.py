@@ -5,7 +5,7 @@ from itertools import takewhile
 import numpy as np
 
 from proofer.engine import config
-from proofer.engine.arrays import Array, group_sum, offsets_of
+from proofer.engine.arrays import Array, expand, group_sum, offsets_of
 from proofer.engine.findings import Origin
 from proofer.engine.ranking.gaps import GapEvidence
 from proofer.engine.ranking.table import OPTION, ROW, Table
@@ -18,8 +18,8 @@ def gap_table(evidence: GapEvidence, chance: Array, words: Table) -> Table:
     taken = np.zeros(len(tokens.text) + 1, np.float32)  # by character: a word's best cure's chance
     best = np.flatnonzero(np.diff(options["start"], prepend=-1))
     cured = rows[np.searchsorted(rows["start"], options["start"][best])]
-    for start, end, sure in zip(cured["start"], cured["end"], options["chance"][best], strict=True):
-        taken[start:end] = sure
+    place, row = expand(cured["start"], cured["end"] - cured["start"])
+    taken[place] = options["chance"][best][row]
     free = 1 - np.maximum.reduceat(taken, np.c_[gaps.start, gaps.end].ravel())[::2]
     chance = chance * free[choices.gap]
     doubt, bounds = group_sum(choices.gap, chance, len(gaps)), offsets_of(choices.gap, len(gaps))

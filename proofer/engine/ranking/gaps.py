@@ -10,6 +10,8 @@ from proofer.engine.arrays import Array, group_max
 from proofer.engine.marks.gaps import Gaps
 from proofer.engine.marks.proposals import GapChoices, propose
 from proofer.engine.ranking.evidence import Evidence
+from proofer.engine.text.cases import Case
+from proofer.engine.text.tokens import preceding
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class GapEvidence:
     choices: GapChoices
     changes: list[tuple[str, str]]  # what was read, and what is proposed
     gains: Array  # [choice, 2]: over the gap as it stands, by words and by classes
+    case_gain: Array  # the part of the former that the next word's capital or small letter makes
 
     @classmethod
     def of(cls, words: Evidence) -> "GapEvidence":
@@ -30,8 +33,10 @@ class GapEvidence:
         left = passage.before[before + 1] - (np.append(book.tokens.mark, 0)[before] > 0)
         right = passage.after[gaps.after[choices.gap]]
         fits = words.context.fits_of_marks(marks, np.maximum(left, 0), right)
-        gains = fits - fits[np.searchsorted(choices.gap, choices.gap)]
-        return cls(words, gaps, choices, changes, gains)
+        case_fit = _case_fit(words, marks, gaps.after[choices.gap])
+        fits[:, 0] += case_fit
+        keep = np.searchsorted(choices.gap, choices.gap)
+        return cls(words, gaps, choices, changes, fits - fits[keep], case_fit - case_fit[keep])
 
     @cached_property
     def keeps(self) -> Array:
@@ -56,6 +61,23 @@ class GapEvidence:
         doubted |= self.confidence < 0.8
         doubted[choices.gap[choices.read_by > 0]] = True
         return np.flatnonzero(doubted[choices.gap])
+
+
+def _case_fit(words: Evidence, marks: Array, after: Array) -> Array:
+    """The models of words ignore case, so they cannot see that `. when` wants a comma."""
+    book, token = words.book, np.minimum(after, len(words.keep) - 1)
+    title = words.weights.title[words.edges.choice[words.keep[token]], 0]
+    case, opening = book.words.case[book.tokens.word[token]], np.zeros(128)
+    opening[[*map(ord, config.OPENING_CHANCES)]] = [*config.OPENING_CHANCES.values()]
+    # Verse and headings have capitals whatever stands before them.
+    free = np.maximum(
+        book.tokens.verse * preceding(book.tokens.lines_after > 0), book.tokens.in_heading
+    )
+    capital = 1 - (1 - title) * (1 - opening[marks]) * (1 - 0.9 * free[token])
+    fit: Array = np.log(
+        np.select([case == Case.SMALL, case == Case.TITLE], [1 - capital, capital], 1)
+    )
+    return fit
 
 
 def _sentence_mark(gap: str) -> int:

@@ -7,6 +7,7 @@ reader saw the page so, the model was taught so, or this book misreads that mark
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -27,9 +28,10 @@ _ADDRESS = re.compile(
     r"://|\w@\w+\.\w|^www\.|\w\.(?:com|org|net|edu|txt|pdf|html?|jpg)\b|\w[/\\]\w+[/\\]"
 )
 _UNIT = re.compile(r"\S{1,3}(?:[/·]\w{1,3})*")  # after a number
-_ELIDED = re.compile(r"^\w'(?!')|(?<!')'\w$")
+_ELIDED = re.compile(r"^[a-z]'(?!')|(?<!')'[a-z]$", re.IGNORECASE)
 _BRACKETS = {*BRACKETS, *BRACKETS.values()}
 _NAME_CASE = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]+|[A-Z][a-z][A-Z]|[a-z]{1,2}[A-Z]{2,}")
+_LONGEST_BRAND = 8
 _OPERATORS = tuple("=^+*/<>×÷")
 
 
@@ -65,15 +67,25 @@ class _Policy:
         numeral = where_true(_is_numeral, tokens.words) & (words.length > 1)
         # Where a sentence begins, `II` is more often a misread word than a numeral.
         opens = tokens.opens_sentence & (tokens.mark == 0) & (words.case != Case.SMALL)[tokens.word]
-        exact = number | unit | code[tokens.word] | (numeral[tokens.word] & ~opens)
+        numeral = numeral[tokens.word] & ~opens & (tokens.oddness == 0)
+        small = (words.case == Case.SMALL)[tokens.word]
+        exact = number | unit | code[tokens.word] | (numeral & ~small)
         self.exact: list[bool] = exact.tolist()
+        self.exact_alone: list[bool] = numeral.tolist()  # `di` may also begin `di manche`
         self.closed: list[bool] = ((book.foreign > 1) | book.fragment).tolist()
         self.foreign: list[bool] = (book.foreign > 0).tolist()
         self.misread_beside: dict[str, set[int]] = defaultdict(set)  # by mark: words
+        self.recased: set[str] = set()
+        self.sure = Counter[tuple[str, str]]()
         for change in changes:
+            read = self.text[change.start : change.end]
             if change.chance > 0.5:
-                for mark in _lost_marks(self.text[change.start : change.end], change.text):
+                for mark in _lost_marks(read, change.text):
                     self.misread_beside[mark].add(int(tokens.word[change.first]))
+            if change.chance > config.SURE_CHANCE:
+                self.sure[read, change.text] += 1
+                if read[1:] != change.text[1:] == read[1:].lower():
+                    self.recased.add(read)
 
     def needs_a_person(self, change: Change) -> bool:
         read = self.text[change.start : change.end]
@@ -84,7 +96,11 @@ class _Policy:
             return not change.tokens and self._adds_too_much(change, read)
         if any(self.foreign[tokens]):
             return True
+        if self._is_a_habit(change, read):
+            return False
         if any(self.exact[tokens]) and (change.tokens or self._within_a_number(change)):
+            return True
+        if change.tokens == 1 and self.exact_alone[change.first]:
             return True
         if change.told and self._rewords(change, read):
             return True
@@ -100,6 +116,17 @@ class _Policy:
             or self._in_a_formula(change, read)
             or self._recases_a_name(change, read)
             or _ADDRESS.search(read) is not None
+        )
+
+    def _is_a_habit(self, change: Change, read: str) -> bool:
+        """One digit for one letter, as in `1 shall`, where the book has many as plain as this."""
+        return (
+            len(read) == len(change.text) == 1
+            and read.isdigit()
+            and change.text.isalpha()
+            and change.chance > config.SURE_CHANCE
+            and self.sure[read, change.text] >= config.HABIT_PLACES
+            and not self._in_a_formula(change, read)
         )
 
     def _breaks_a_pair(self, change: Change, read: str) -> bool:
@@ -150,7 +177,8 @@ class _Policy:
         text = plain(change.text)  # the letters would be supplied: pow'r, goin'
         head, _, tail = around.partition("'")
         supplied = text.startswith(words_of(head)) and text.endswith(words_of(tail))
-        return supplied and len(text) >= len(read) and "'" not in text and text != plain(read)
+        whole = "'" not in text and " " not in text
+        return supplied and len(text) >= len(read) and whole and text != plain(read)
 
     def _in_a_formula(self, change: Change, read: str) -> bool:
         before = self.text[max(change.start - 3, 0) : change.start].rstrip(" ")
@@ -162,6 +190,9 @@ class _Policy:
 
     def _recases_a_name(self, change: Change, read: str) -> bool:
         """Such as iPhone or mRNA, which no dictionary has in small letters."""
+        # Fraktur's final s is read as a capital inside one compound after another.
+        if len(self.recased) >= config.HABIT_PLACES and len(read) > _LONGEST_BRAND:
+            return False
         listed = self.book.words.tags[self.book.tokens.word[change.first]] & LOWER
         return bool(
             read.lower() == change.text.lower() and not listed and _NAME_CASE.fullmatch(read)
@@ -185,6 +216,7 @@ def _digits(text: str) -> str:
     return "".join(filter(str.isdigit, text))
 
 
+@lru_cache(1 << 12)
 def _lost_marks(read: str, text: str) -> list[str]:
     """Those that go. An odd one that is read as a letter is mended, not lost."""
     if read.isalnum():

@@ -97,6 +97,7 @@ def _habits(evidence: GapEvidence, chosen: Array) -> Named:
     yield from zip(
         ("gain by words", "gain by classes"), squashed(evidence.gains[chosen].T), strict=True
     )
+    yield "gain by case", squashed(evidence.case_gain[chosen])
     belief = 1 / (1 + np.exp(2 - evidence.gains.mean(axis=1).clip(-20, 20)))
     best = group_max(choices.gap, belief * ~evidence.keeps, len(gaps), 0)
     yield "best belief", 3 * best[gap]

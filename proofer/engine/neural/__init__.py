@@ -19,7 +19,7 @@ from proofer.errors import ProoferError
 from proofer.progress import Progress, unwatched
 
 if TYPE_CHECKING:
-    from proofer.engine.transformer import Transformer
+    from proofer.engine.neural.transformer import Transformer
 
 MODEL_VARIABLE = "PROOFER_NEURAL_MODEL"
 ENGLISH_MODEL = "distilbert/distilgpt2"
@@ -68,7 +68,7 @@ def model_name(language: str) -> str:
 @cache
 def load(name: str) -> "Transformer":
     try:
-        from proofer.engine.transformer import Transformer
+        from proofer.engine.neural.transformer import Transformer
     except ImportError as error:
         raise ProoferError(
             f"--neural needs {error.name}, which is not installed. "
