@@ -79,7 +79,7 @@ class ProgressScreen(BaseScreen):
             _figure("Flags to go", f" {now.flagged:,}", aside),
             _figure(
                 "Errors left, guessed",
-                " ?" if now.errors_left is None else f" {now.errors_left:,.0f}",
+                " ?" if now.errors_left is None else f" roughly {now.errors_left:,.0f}",
                 f"in {now.words:,} words, {now.read_words:,} of them marked as read",
             ),
             _measured(self.project),

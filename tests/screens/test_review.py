@@ -375,3 +375,8 @@ async def test_a_pick_typed_ahead_takes_a_candidate_of_the_wider_span(at, projec
         await person.press()
         await person.press()
         assert "a basket, far" in person.text
+
+
+async def test_a_narrow_status_line_keeps_its_counts(at, project):
+    async with at(project, (50, 24)) as person:
+        assert "0 decided · 4 to go" in person.screen and "automatic" in person.screen

@@ -42,14 +42,17 @@ def status(project: Project, width: int) -> tuple[Content, Content]:
     left = styled(bar(share, max(4, width // 10), "$success"), f" {now.decisions:,} decided")
     if not project.ready:
         return left, Content()
+    left += f" · {now.flagged:,} to go"
+    left += f" · {counted(now.conflicts, 'conflict')}" if now.conflicts else ""
     automatic = f"{now.automatic:,} automatic"
+    wordings = [automatic]  # the longest first
     if project.language == UNKNOWN_LANGUAGE:
-        automatic = "nothing automatic in this language"
+        wordings[:0] = ["nothing automatic in this language"]
     elif precision := now.wanted_precision or now.expected_precision:
-        exactly = "exactly " * (width > 90)
-        automatic += f", {round(precision * 100, 1):g}% should be {exactly}right"
-    conflicts = f" · {counted(now.conflicts, 'conflict')}" if now.conflicts else ""
-    return left + f" · {now.flagged:,} to go{conflicts}", styled((automatic, MUTED))
+        claim = f"{automatic}, {round(precision * 100, 1):g}% should be"
+        wordings[:0] = f"{claim} exactly right", f"{claim} right"
+    fitting = (each for each in wordings if left.cell_length + len(each) + 4 <= width)
+    return left, styled((next(fitting, ""), MUTED))
 
 
 def remarks(project: Project) -> list[str]:

@@ -158,9 +158,10 @@ class ReviewScreen(BaseScreen):
         self._draw_frame()
         if self.scans.widgets:  # after the text, whose frame would wait for the image's thread
             self.call_after_refresh(lambda: self.scans.show(session.place, session.following))
-        if self._counted != (state := (self.project.revision, self.size.width)):
+        width = self.size.width // (2 if self.scans.is_beside else 1)
+        if self._counted != (state := (self.project.revision, width)):
             self._counted = state
-            self.status.show(*notices.status(self.project, self.size.width))
+            self.status.show(*notices.status(self.project, width))
         if session.seeking and session.item and self._sought is not session.item:
             self._sought = session.item
             self.run_worker(partial(self._seek, session.item), thread=True)
