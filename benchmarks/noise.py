@@ -14,6 +14,7 @@ from proofer.engine.priors import Rates
 
 _WORD = re.compile(r"[^\W\d_]+(?:-\n| )?")
 _SPACED_WORD = re.compile(r"(?<= )[^\W\d_]+ ")
+_SCRAPS = "aceiilmnorrstuvwxyzkqfj13JIM"
 
 # One engine's habits on one typeface: what is printed, and what is read instead.
 HABITS = [
@@ -33,6 +34,8 @@ HABITS = [
     ("”", "’’"),
     ('"', "''"),
     ("„", ",,"),
+    (r"(?<=\w),(?=\s)", "."),
+    (r"(?<=\w),(?= [a-zа-я])", "."),
     ("§", "$"),
 ]
 _MARK_FAULTS = [  # where, how often against the errors in words, and what is read
@@ -81,6 +84,30 @@ class Noise:
         text = self._some(r"(?<=\W\n)[A-Z]{3,}(?= [a-z])", drop_capital, text, 0.7)
         run = rf"\b[^\W\d]+(?: [^\W\d]+){{2,{self.random.randint(2, 6)}}}\b"
         return self._some(run, lambda words: words.replace(" ", ""), text, 0.01)
+
+    def with_garbles(self, text: str, share: float) -> str:
+        """Words under a blot, which come out as a few scraps."""
+
+        def scraps(_: str) -> str:
+            sizes = self.random.choices([1, 2, 3, 4], k=self.random.randint(1, 4))
+            return "".join("".join(self.random.choices(_SCRAPS, k=size)) + " " for size in sizes)
+
+        return self._some(r"(?<= )[^\W\d]{5,} ", scraps, text, share)
+
+    def with_other_words(self, text: str, words: Sequence[str], share: float) -> str:
+        """As a reader with a dictionary errs: towards another word that looks like it."""
+
+        def other(word: str) -> str:
+            near = process.extract(word[:-1], words, scorer=ratio, limit=5)
+            return self.random.choice(near)[0] + " "
+
+        return self._some(_SPACED_WORD, other, text, share)
+
+    def with_quotes(self, text: str) -> str:
+        """Right text, with a few phrases set off in a style of their own."""
+        opening, closing = self.random.choice(["‘’", "‘’", "''", "“”"])
+        phrase = r"(?<=\w )\w+(?: \w+){0,2}(?= \w)"
+        return self._some(phrase, lambda words: opening + words + closing, text, 0.02)
 
     def doubts(self, read: str, printed: str) -> tuple[Word, ...]:
         """An engine's confidence in each word: low for most wrong ones, and for a few others."""

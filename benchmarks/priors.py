@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -44,11 +45,14 @@ from proofer.engine.ranker import Ranker
 from proofer.engine.ranking.features.columns import squashed
 from proofer.engine.ranking.gaps import GapEvidence
 
-WIDTHS, GAP_WIDTHS = (256, 64), (96, 32)
+WIDTHS, GAP_WIDTHS = (256, 64), (192, 48)
 # Longer fitting gains a point on these sets, but doubles the harm on a set that is left out.
-SCHEDULE = Schedule(epochs=9, rate=3e-3, batch=512, dropout=(0.04, 0.2, 0), pull=0.05)
+SCHEDULE = Schedule(epochs=9, rate=3e-3, batch=512, dropout=(0.02, 0.12, 0), pull=0.12)
+GAP_SCHEDULE = replace(SCHEDULE, epochs=14)
 RAREST_RATE = 2e-5
-SURE_GAIN, LEAST_SLIPS = 10, 0.05
+SURE_GAIN = 10  # in nats
+OWN_MISTAKES = 0.06  # of such sure cures, those that even an exact truth denies
+LEAST_SLIPS, MOST_SLIPS, SLIPS_IN_MADE_UP_TEXT = 0.12, 0.5, 0.03
 _UNFITTED = Ranker((), {})
 
 
@@ -106,14 +110,14 @@ def slips_in(knowledge: Knowledge, pages: Sequence[Page]) -> float:
     """The share of errors that a truth has let stand, judged by how many sure cures it denies.
 
     Ground truth is mostly corrected OCR. Taken at its word, it teaches the ranker to hesitate over
-    the very errors that proofreaders overlook, which cost a fifth of the cut on sets left out.
+    the very errors that proofreaders overlook, which costs a fifth of the cut on sets left out.
     """
     examples, _ = examples_from([(knowledge, pages)])
     column = dict(zip(examples.names, examples.features.T, strict=True))
     sure = column["edge: gain"] > squashed(np.float32(SURE_GAIN))
     sure &= column["edge: on the best path"] > column["edge: only joins"]
     denied = np.count_nonzero(sure & examples.kept & ~examples.allowed) / (sure.sum() + 20)
-    return min(LEAST_SLIPS + 2 * denied, 0.5)
+    return min(LEAST_SLIPS + 2.5 * max(0, denied - OWN_MISTAKES), MOST_SLIPS)
 
 
 def examples_for(name: str, folder: Path, rates: Mapping[str, Rates]) -> tuple[Examples, Examples]:
@@ -122,24 +126,23 @@ def examples_for(name: str, folder: Path, rates: Mapping[str, Rates]) -> tuple[E
 
     language = language_of(name)
     stranger = knowing({n: r for n, r in rates.items() if source_of(n) != source_of(name)})
+    slips = SLIPS_IN_MADE_UP_TEXT
     if name in rates:
         pairs = pairs_of(name, DEVELOPMENT, second=True, folder=folder)
         familiar = knowing({**rates, name: rates_of(pairs[: 1 + len(pairs) // 3])})
-        words, gaps = examples_from(situations.of_a_set(name, pairs, stranger, familiar))
-        slips = slips_in(
-            stranger, situations.pages_of(at_most([p._replace(second=None) for p in pairs], 20_000))
-        )
-        return words.doubting(slips), gaps.doubting(slips)
-    if name.endswith("-text"):
-        return examples_from(situations.of_running_text(stranger))
-    if name.endswith("-habits"):
-        return examples_from(situations.of_habits(stranger))
-    if name.endswith("-choices"):
-        return examples_from(
-            situations.of_rendered_pages(stranger, rendered_set(language, "train"))
-        )
-    words, gaps = examples_from(situations.of_a_scanned_book(stranger, scanned_pages(name)))
-    return words.doubting(LEAST_SLIPS), gaps.doubting(LEAST_SLIPS)
+        found = situations.of_a_set(name, pairs, stranger, familiar)
+        sample = at_most([pair._replace(second=None) for pair in pairs], 20_000)
+        slips = slips_in(stranger, situations.pages_of(sample))
+    elif name.endswith("-text"):
+        found = situations.of_running_text(stranger)
+    elif name.endswith("-habits"):
+        found = chain(situations.of_habits(stranger), situations.of_made_up_readings(stranger))
+    elif name.endswith("-choices"):
+        found = situations.of_rendered_pages(stranger, rendered_set(language, "train"))
+    else:
+        found, slips = situations.of_a_scanned_book(stranger, scanned_pages(name)), LEAST_SLIPS
+    words, gaps = examples_from(found)
+    return words.doubting(slips), gaps.doubting(max(0.6 * slips, SLIPS_IN_MADE_UP_TEXT))
 
 
 @dataclass(frozen=True)
@@ -172,17 +175,23 @@ class Material:
             *(each for name, each in self.examples.items() if wanted(name)), strict=True
         )
         confusions = confusions_of({name: r for name, r in self.rates.items() if wanted(name)})
-        return Priors(confusions, fitted(words, WIDTHS, 150_000), fitted(gaps, GAP_WIDTHS, 50_000))
+        return Priors(
+            confusions,
+            fitted(words, WIDTHS, SCHEDULE, 150_000),
+            fitted(gaps, GAP_WIDTHS, GAP_SCHEDULE, 50_000),
+        )
 
 
-def fitted(parts: Sequence[Examples], widths: tuple[int, ...], usual_size: int) -> Ranker:
+def fitted(
+    parts: Sequence[Examples], widths: tuple[int, ...], schedule: Schedule, usual_size: int
+) -> Ranker:
     """Small sets count for more than their size, since each is a different kind of book."""
     weights = (min(len(part.features) / usual_size + 0.04, 9) ** -0.4 for part in parts)
     examples = Examples.join(
         [replace(p, weight=p.weight * w) for p, w in zip(parts, weights, strict=True)]
     )
     with threadpool_limits(1):
-        return Ranker(examples.names, fit(untrained(examples.features, widths), examples, SCHEDULE))
+        return Ranker(examples.names, fit(untrained(examples.features, widths), examples, schedule))
 
 
 if __name__ == "__main__":

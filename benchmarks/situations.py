@@ -225,6 +225,7 @@ def of_habits(knowledge: Knowledge, times: int = 7) -> Iterator[Situation]:
         habit, work = HABITS[number % len(HABITS)], chance.choice(works)
         odd = _odd_pages(knowledge, work[:20_000], 2, 7 * number)
         text = noise.typeset(_passage(work, chance.choice([600, 1200, 2500]), chance))
+        text = noise.with_quotes(text) if number % 3 == 0 else text
         if habit[0] == "§":
             text += "\n\n" + citing(_passage(work, 150, chance), number)
         elif number % 2:
@@ -235,6 +236,21 @@ def of_habits(knowledge: Knowledge, times: int = 7) -> Iterator[Situation]:
         else:
             read = noise.with_wrong_marks(noise.added_to(text, 0.01), 0.3)
             yield knowledge, [Page(Document(Path(), read, words=noise.doubts(read, text)), text)]
+
+
+def of_made_up_readings(knowledge: Knowledge, pages: int = 36) -> Iterator[Situation]:
+    """A reader that sees through blots, and is now and then quite sure of a wrong word."""
+    chance, noise, language = random.Random(2), _noise(knowledge, 2), knowledge.languages[0]
+    works = works_of(language.code, kept_out=True)
+    for _ in range(pages):
+        text = noise.typeset(_passage(chance.choice(works), chance.choice([900, 2500]), chance))
+        read = noise.with_garbles(noise.added_to(text, chance.choice([0.01, 0.04])), 0.025)
+        other = noise.with_other_words(
+            text, language.sample[:15_000], chance.choice([0.003, 0.015])
+        )
+        sure = bytes([chance.randint(235, 254)]) * len(other)
+        reading = chance.choice([Reading("", "scan", other, sure), Reading("", "ocr", other)])
+        yield knowledge, [Page(Document(Path(), read), text, (reading,))]
 
 
 def _passage(work: str, size: int, chance: random.Random) -> str:

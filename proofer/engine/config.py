@@ -100,7 +100,7 @@ SURE_CHANCE: Final = 0.9
 HABIT_PLACES: Final = 4  # so many sure changes of one kind show a habit of the OCR engine
 DEBRIS_WORDS: Final = 2  # a mark is taken for dirt once it clings to this many other words
 
-# The errors that raise no flag, as fitted by `benchmarks/errors_left.py`.
+# The errors that raise no flag. These leave the estimate unbiased over sets that were left out.
 UNFLAGGED_A_DOUBT: Final = 0.2
 UNFLAGGED_A_WORD: Final = 0.002
 

@@ -83,7 +83,6 @@ def test_right_text_stays_among_old_newspapers(engine, shared):
                 ".shepherds": "shepherds",
                 "horse ,": "horse,",
                 "out,": "out.",
-                "almanac.": "almanac",
                 "key '": "key?",
                 "twice,.": "twice,",
                 ";;": ";",
@@ -109,6 +108,15 @@ def test_errors_are_flagged_with_the_right_reading_first(engine, name, cures):
         or any(near(document.text, analysis, row, read) for read in cures)
     ]
     assert apply_edits(document.text, edits) == right
+
+
+def test_a_lone_stop_inside_a_sentence_is_asked_about(engine):
+    """It is a speck here. Most such stops are commas, and the text cannot tell."""
+    document = formats.read(CASES / "repaired" / "punctuation.txt")
+    analysis, place = engine("en").analyse([document]), document.text.index(". and a knife")
+    (row,) = (analysis.start == place).nonzero()[0]
+    assert analysis.doubt[row] > 0.5
+    assert not analysis.automatic[row]
 
 
 def near(text, analysis, row, read):

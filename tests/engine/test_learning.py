@@ -45,7 +45,17 @@ def model():
 
 def test_training_teaches_confusions_that_carry_to_new_words(model):
     text = UNSEEN.replace("below", "beloqz").replace("flowers", "floqzers")
-    assert corrected(Model.from_bytes(model.to_bytes()), text) == UNSEEN.replace(" ,", ",")
+    assert corrected(Model.from_bytes(model.to_bytes()), text).replace(" ,", ",") == UNSEEN.replace(
+        " ,", ","
+    )
+
+
+def test_training_teaches_habits_of_spacing(model):
+    def chance(model):
+        analysis = Engine("en", model).analyse([Document(Path(), UNSEEN)])
+        return analysis.probability[analysis.start == UNSEEN.index(" ,")].sum()
+
+    assert chance(model) > chance(None)
 
 
 def test_a_model_of_the_first_format_still_works():

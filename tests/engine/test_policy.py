@@ -128,6 +128,20 @@ He sees the morning come.
     assert correct(NOISY.replace(", and", ". and") + verse).endswith(verse)
 
 
+def test_a_capital_does_not_make_a_comma_a_stop_in_verse_that_runs_on(analyse):
+    verse = " ".join(
+        line[0].upper() + line[1:] for line in ENGLISH.replace(", ", ",\n").splitlines()
+    )
+    analysis = analyse(verse).tuned(threshold=0.05)
+    assert apply_edits(verse, analysis.edits(0)).count(",") == verse.count(",")
+
+
+def test_a_digit_for_a_letter_is_mended_only_where_it_is_a_habit(correct):
+    said = "1 shall go, and 1 think that 1 have said what 1 know. 1 am sure that 1 was right.\n"
+    assert correct(ENGLISH + said).endswith(said.replace("1", "I"))
+    assert correct(ENGLISH + "And 1 shall go.\n").endswith("And 1 shall go.\n")
+
+
 def test_spacing_follows_the_habit_of_the_book(analyse):
     def doubted(text):
         analysis = analyse(text)

@@ -42,7 +42,7 @@ def negative_log_likelihood(parameters, examples):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_gradients_are_those_of_the_likelihood(seed):
-    examples, step = random_examples(seed), 1e-6
+    examples, step = random_examples(seed).doubting(0.2 * seed), 1e-6
     parameters = {name: a.astype(float) for name, a in untrained(examples.features, (4, 3)).items()}
     for name in "bias0", "bias1":
         parameters[name] += 0.37  # away from the kink of the rectifier

@@ -31,6 +31,11 @@ def test_a_reading_repairs_garbles_marks_and_dropped_words(analyse):
         assert "PP-OCR" in found[text.replace(read, printed, 1)].reason
 
 
+def test_a_sure_reader_does_not_replace_a_word_that_fits(correct):
+    reading = ENGLISH.replace("mill", "null", 1).replace("corn", "com")
+    assert correct(NOISY, readings=[[scan(reading)]]) == ENGLISH
+
+
 def test_the_reason_names_every_reader(analyse):
     text = misread(NOISY, {"surprise": "xqzkwise"})
     analysis = analyse(text, readings=[[scan(ENGLISH), scan(ENGLISH, "Tesseract eng")]])
@@ -90,4 +95,6 @@ def test_decisions_against_a_reader_lower_its_other_candidates(analyse):
     first = analysis.finding(int(analysis.owner[theirs[analysis.chance[theirs].argmax()]]))
     lesson = Lesson(first.document, first.start, first.end, first.text, first.text)
     taught = Teacher(analysis, ConfusionIndex.of(analysis)).teach([lesson])
+    theirs = theirs[analysis.chance[theirs] < 0.999]  # the others are past any one answer
+    assert len(theirs) > 1
     assert (taught.chance[theirs] < analysis.chance[theirs]).all()

@@ -37,8 +37,9 @@ def texts(code):
     return [(FOLDER / f"{code}.{kind}.txt").read_text("utf-8") for kind in ("gt", "ocr")]
 
 
-def corrected(engine, text):
-    return apply_edits(text, engine.analyse([Document(Path("page.txt"), text)]).edits(0))
+def corrected(engine, text, precision=None):
+    analysis = engine.analyse([Document(Path("page.txt"), text)])
+    return apply_edits(text, analysis.tuned(precision=precision).edits(0))
 
 
 @pytest.mark.parametrize("code", OLDER)
@@ -62,11 +63,11 @@ def test_right_text_stays_in_its_own_spelling(engine):
 
 
 def test_errors_are_cut(engine):
+    """Half a page says too little about its OCR for many cures to be sure ones."""
     truth, ocr = texts(engine.language)
-    before, after = (
-        Levenshtein.distance(t.split(), truth.split()) for t in (ocr, corrected(engine, ocr))
-    )
-    assert after < before
+    versions = ocr, corrected(engine, ocr), corrected(engine, ocr, precision=0.5)
+    before, by_default, at_most = (Levenshtein.distance(t.split(), truth.split()) for t in versions)
+    assert at_most < before >= by_default
 
 
 def test_an_old_spelling_is_repaired_towards_itself(engine):
@@ -74,6 +75,12 @@ def test_an_old_spelling_is_repaired_towards_itself(engine):
     text = texts(engine.language)[0].replace(printed, read)
     analysis = engine.analyse([Document(Path("page.txt"), text)])
     assert analysis.replacement(int(np.argmax(analysis.doubt))) == printed
+
+
+def test_a_lost_czech_accent_is_no_old_spelling():
+    text = texts("cs")[0] + "Byl to jeho přitel.\n"
+    analysis = Engine("cs").analyse([Document(Path("page.txt"), text)])
+    assert analysis.replacement(int(np.argmax(analysis.doubt))) == "přítel"
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 import pytest
 
 from proofer import demo, formats
-from proofer.document import apply_edits
 from proofer.engine.engine import Engine
 from proofer.readers import Readers, read_again, read_all
 from proofer.scans import ppocr, tesseract
@@ -190,8 +189,10 @@ def test_only_the_scan_can_tell_the_year_in_the_demo():
     pages = [formats.read(path) for path in sorted(demo.FOLDER.glob("*.hocr"))]
     *results, _ = read(*pages)
 
-    def corrected(readings):
-        return apply_edits(pages[1].text, Engine("en").analyse(pages, readings=readings).edits(1))
+    def year(readings):
+        analysis = Engine("en").analyse(pages, readings=readings)
+        rows = [row for row in range(len(analysis)) if analysis.text(row) == "18365"]
+        return [analysis.replacement(row) for row in rows if analysis.probability[row] > 0.5]
 
-    assert "year 18365." in corrected([[], [], []])
-    assert "year 1835." in corrected([result.readings for result in results])
+    assert year([[], [], []]) == []
+    assert year([result.readings for result in results]) == ["1835"]

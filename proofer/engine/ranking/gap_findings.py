@@ -18,8 +18,8 @@ def gap_table(evidence: GapEvidence, chance: Array, words: Table) -> Table:
     taken = np.zeros(len(tokens.text) + 1, np.float32)  # by character: a word's best cure's chance
     best = np.flatnonzero(np.diff(options["start"], prepend=-1))
     cured = rows[np.searchsorted(rows["start"], options["start"][best])]
-    place, row = expand(cured["start"], cured["end"] - cured["start"])
-    taken[place] = options["chance"][best][row]
+    place, owner = expand(cured["start"], cured["end"] - cured["start"])
+    taken[place] = options["chance"][best][owner]
     free = 1 - np.maximum.reduceat(taken, np.c_[gaps.start, gaps.end].ravel())[::2]
     chance = chance * free[choices.gap]
     doubt, bounds = group_sum(choices.gap, chance, len(gaps)), offsets_of(choices.gap, len(gaps))

@@ -20,7 +20,7 @@ from proofer.engine.languages import LOWER
 from proofer.engine.strings import where_true
 from proofer.engine.text.cases import Case
 from proofer.engine.text.pairs import BRACKETS
-from proofer.engine.text.tokens import ORDINARY, preceding, words_of
+from proofer.engine.text.tokens import ORDINARY, SENTENCE_MARKS, preceding, words_of
 from proofer.engine.text.typesetting import BREAK, plain
 
 _NUMERAL = re.compile("(?=.)M{0,3}(?:C[MD]|D?C{0,4})(?:X[CL]|L?X{0,4})(?:I[XV]|V?I{0,4})")
@@ -32,6 +32,7 @@ _ELIDED = re.compile(r"^[a-z]'(?!')|(?<!')'[a-z]$", re.IGNORECASE)
 _BRACKETS = {*BRACKETS, *BRACKETS.values()}
 _NAME_CASE = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]+|[A-Z][a-z][A-Z]|[a-z]{1,2}[A-Z]{2,}")
 _LONGEST_BRAND = 8
+_STANZA = 80  # tokens
 _OPERATORS = tuple("=^+*/<>×÷")
 
 
@@ -72,6 +73,13 @@ class _Policy:
         exact = number | unit | code[tokens.word] | (numeral & ~small)
         self.exact: list[bool] = exact.tolist()
         self.exact_alone: list[bool] = numeral.tolist()  # `di` may also begin `di manche`
+        common = (
+            (words.case == Case.TITLE)
+            & (words.cost < config.COMMON_WORD)
+            & ~(words.period_title > 0.3)
+        )
+        loose = common[tokens.word] & ~tokens.opens_sentence & preceding(tokens.mark == 0)
+        self.loose_capitals = np.flatnonzero(loose)
         self.closed: list[bool] = ((book.foreign > 1) | book.fragment).tolist()
         self.foreign: list[bool] = (book.foreign > 0).tolist()
         self.misread_beside: dict[str, set[int]] = defaultdict(set)  # by mark: words
@@ -112,6 +120,7 @@ class _Policy:
             or (not attested and (self._deletes_a_word(change, read) or self._loses_a_mark(change)))
             or (not attested and _loses_a_hyphen(read, change.text))
             or _changes_a_numeral(read, change.text)
+            or (not attested and self._stops_a_verse(change, read))
             or self._is_elision(change, read)
             or self._in_a_formula(change, read)
             or self._recases_a_name(change, read)
@@ -167,6 +176,11 @@ class _Policy:
         lost = _lost_marks(self.text[change.start : change.end], change.text)
         return any(len(self.misread_beside[mark] - own) < config.DEBRIS_WORDS for mark in lost)
 
+    def _stops_a_verse(self, change: Change, read: str) -> bool:
+        """Where `And` stands after no mark at all, a capital does not make a comma a stop."""
+        low, high = self.loose_capitals.searchsorted(change.first + np.array([-1, 1]) * _STANZA)
+        return bool("," in read and "." in change.text and "." not in read and high > low)
+
     def _is_elision(self, change: Change, read: str) -> bool:
         """An apostrophe beside a letter may stand for others that the author left out."""
         around = plain(self.text[max(change.start - 1, 0) : change.end + 1])
@@ -218,10 +232,14 @@ def _digits(text: str) -> str:
 
 @lru_cache(1 << 12)
 def _lost_marks(read: str, text: str) -> list[str]:
-    """Those that go. An odd one that is read as a letter is mended, not lost."""
+    """Those that go, each with any mark that takes its place: `.` is a speck, and `.,` a comma.
+
+    An odd one that is read as a letter is mended, not lost.
+    """
     if read.isalnum():
         return []
     lost = Counter(plain(read)) - Counter(plain(text))
     mended = sum(map(str.isalpha, text)) > sum(map(str.isalpha, read))
     marks = [char for char in lost if not (char.isalnum() or char.isspace())]
-    return [mark for mark in marks if mark in ORDINARY or mark in "/_" or not mended]
+    instead = "".join(mark for mark in SENTENCE_MARKS if mark in text and mark not in read)
+    return [mark + instead for mark in marks if mark in ORDINARY or mark in "/_" or not mended]

@@ -7,7 +7,7 @@ from proofer.engine.strings import where_char
 
 BRACKETS = {"(": ")", "[": "]", "{": "}", "⟨": "⟩"}
 _QUOTES = ('"“”„', "«»", "'‘’‚")
-_BRACKET_REACH, _QUOTE_REACH = 300, 1500  # characters
+_BRACKET_REACH, _QUOTE_REACH = 1000, 1500  # characters
 
 
 def paired_brackets(code_points: Array) -> Array:
