@@ -1,8 +1,7 @@
-"""What the engine found in a book, as arrays that load in no time and need no compiler."""
+"""What the engine found in a book, as arrays that need no compiler."""
 
-import io
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from proofer.document import Edit
 from proofer.engine import config
-from proofer.engine.archives import read_archive, write_archive
 from proofer.engine.arrays import Array, expand, group_max, group_sum, offsets_of
 from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import SCORES, Candidate, Confusion, Finding
@@ -277,15 +275,3 @@ class Analysis:
         leaders = np.flatnonzero(chance[candidates] == highest[owner])[::-1]
         best[rows[owner[leaders]]] = candidates[leaders]
         return replace(onto, chance=chance, keep=keep, best=best)
-
-    def to_bytes(self) -> bytes:
-        file = io.BytesIO()
-        parts = {part.name: getattr(self, part.name) for part in fields(self)}
-        parts |= vars(Numbered.of(parts.pop("replacements")))
-        write_archive(file, parts, compress=False)
-        return file.getvalue()
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Analysis":
-        parts = read_archive(data)
-        return cls(replacements=Numbered(parts.pop("distinct"), parts.pop("numbers")), **parts)

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from proofer.document import apply_edits
-from proofer.engine.analysis import Analysis
 from proofer.engine.channel.confusions import confusions_between
 from proofer.engine.findings import Confusion
 from proofer.engine.ranker import marginals
@@ -57,8 +56,8 @@ def test_findings_are_ordered_spans_with_probabilities(analyse, texts):
         assert corrected.count("\n") == text.count("\n")
 
 
-def test_an_analysis_is_repeatable_and_survives_saving(analyse):
-    first, second = analyse(*battered(3)), Analysis.from_bytes(analyse(*battered(3)).to_bytes())
+def test_an_analysis_is_repeatable(analyse):
+    first, second = analyse(*battered(3)), analyse(*battered(3))
     assert len(first) == len(second) > 0
     assert all(first.finding(row) == second.finding(row) for row in range(len(first)))
 

@@ -10,8 +10,9 @@ import pytest
 from proofer.document import Document, apply_edits
 from proofer.engine.analysis import Analysis
 from proofer.engine.engine import Engine
+from proofer.engine.findings import Reading
 from proofer.engine.model import Model
-from tests.engine.passages import ENGLISH, ENGLISH_NOISE, misread
+from tests.engine.passages import BULGARIAN, ENGLISH, ENGLISH_NOISE, GERMAN, misread
 
 NOISY = misread(ENGLISH, ENGLISH_NOISE)
 SPECKLED = NOISY.replace("er ", "er^ ").replace(" and ", " x and ")
@@ -140,6 +141,29 @@ def test_a_digit_for_a_letter_is_mended_only_where_it_is_a_habit(correct):
     said = "1 shall go, and 1 think that 1 have said what 1 know. 1 am sure that 1 was right.\n"
     assert correct(ENGLISH + said).endswith(said.replace("1", "I"))
     assert correct(ENGLISH + "And 1 shall go.\n").endswith("And 1 shall go.\n")
+
+
+@pytest.mark.parametrize(
+    ("language", "book", "words"),
+    [
+        (
+            "de",
+            GERMAN + "Er weiß, daß sie sagt, daß es heißt, daß er muß.\n" * 9,
+            "Er sagt, dass es heisst",
+        ),
+        ("bg", BULGARIAN, "Кога\u0300то гово\u0300ри мла\u0300да жена"),
+    ],
+    ids=["another spelling", "stress marks"],
+)
+def test_another_way_to_write_the_same_word_stays(analyse, language, book, words):
+    analysis = analyse(book + words + ".\n", language=language).tuned(threshold=0)
+    assert words in apply_edits(book + words + ".\n", analysis.edits(0))
+
+
+def test_what_a_reader_only_omits_stays(analyse):
+    reading = Reading("PP-OCR", "scan", ENGLISH, bytes([250]) * len(ENGLISH))
+    text = ENGLISH.replace("\n", "\n» ", 6).replace("twenty", "twenty 44")
+    assert apply_edits(text, analyse(text, readings=[[reading]]).edits(0)) == text
 
 
 def test_spacing_follows_the_habit_of_the_book(analyse):

@@ -31,6 +31,8 @@ _UNIT = re.compile(r"\S{1,3}(?:[/·]\w{1,3})*")  # after a number
 _ELIDED = re.compile(r"^[a-z]'(?!')|(?<!')'[a-z]$", re.IGNORECASE)
 _BRACKETS = {*BRACKETS, *BRACKETS.values()}
 _NAME_CASE = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]+|[A-Z][a-z][A-Z]|[a-z]{1,2}[A-Z]{2,}")
+_QUOTED_LINE = re.compile(r'\n(["“”„«»])')
+_STRESS_MARK = "\u0300"  # in plain form it stands apart only where it makes no letter
 _LONGEST_BRAND = 8
 _STANZA = 80  # tokens
 _OPERATORS = tuple("=^+*/<>×÷")
@@ -83,6 +85,12 @@ class _Policy:
         self.closed: list[bool] = ((book.foreign > 1) | book.fragment).tolist()
         self.foreign: list[bool] = (book.foreign > 0).tolist()
         self.misread_beside: dict[str, set[int]] = defaultdict(set)  # by mark: words
+        self.plausible: list[bool] = words.plausible[tokens.word].tolist()
+        old = [
+            variant[:2] for variant in book.knowledge.variants if variant.old and all(variant[:2])
+        ]
+        self.spellings = {*old, *((printed, modern) for modern, printed in old)}
+        self.lost_quotes = 0
         self.recased: set[str] = set()
         self.sure = Counter[tuple[str, str]]()
         for change in changes:
@@ -92,6 +100,7 @@ class _Policy:
                     self.misread_beside[mark].add(int(tokens.word[change.first]))
             if change.chance > config.SURE_CHANCE:
                 self.sure[read, change.text] += 1
+                self.lost_quotes += self._unquotes_a_line(change)
                 if read[1:] != change.text[1:] == read[1:].lower():
                     self.recased.add(read)
 
@@ -101,7 +110,9 @@ class _Policy:
         if any(self.closed[tokens]) or self._breaks_a_pair(change, read):
             return True
         if change.seen:
-            return not change.tokens and self._adds_too_much(change, read)
+            return self._overlooked(change, read) or (
+                not change.tokens and self._adds_too_much(change, read)
+            )
         if any(self.foreign[tokens]):
             return True
         if self._is_a_habit(change, read):
@@ -111,6 +122,8 @@ class _Policy:
         if change.tokens == 1 and self.exact_alone[change.first]:
             return True
         if change.told and self._rewords(change, read):
+            return True
+        if not (change.taught or change.told) and self._respells(change, read):
             return True
         if read.isalpha() and change.text.isalpha() and len(read) > 2 and read[1:].islower():
             return self._is_elision(change, read)  # most changes
@@ -145,6 +158,29 @@ class _Policy:
         needed = Counter(self.text[place] for place in self.book.paired_brackets[low:high])
         added = Counter(filter(_BRACKETS.__contains__, change.text)) - Counter(read)
         return bool(needed - Counter(change.text)) or bool(added and not change.seen)
+
+    def _overlooked(self, change: Change, read: str) -> bool:
+        """A reader omits what it cannot read: a fraction, or the `»` before each quoted line."""
+        if change.tokens:
+            return not change.text.strip() and read.strip().isdigit()
+        return self._unquotes_a_line(change) and self.lost_quotes >= config.HABIT_PLACES
+
+    def _unquotes_a_line(self, change: Change) -> bool:
+        opens = _QUOTED_LINE.search(self.text, max(change.start - 1, 0), change.end)
+        return bool(opens and not change.tokens and opens[1] not in change.text)
+
+    def _respells(self, change: Change, read: str) -> bool:
+        """One book may have both `dass` and `daß`, and may mark a word's stress."""
+        if change.tokens != 1:
+            return False
+        word, text = plain(read).lower(), plain(change.text).lower()
+        if word != text == word.replace(_STRESS_MARK, ""):
+            return True
+        return self.plausible[change.first] and any(
+            word.replace(one, other) == text
+            for one, other in self.spellings
+            if one in word and other in text
+        )
 
     def _adds_too_much(self, change: Change, read: str) -> bool:
         """A dropped line, a page number or an echo of the words around has no sure place here."""
