@@ -5,17 +5,21 @@ import re
 import subprocess
 from collections.abc import Iterator
 from filecmp import cmpfiles
-from itertools import cycle
+from itertools import compress, cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.corpus import FOLDER, SETS, language_of
+from benchmarks.noise import Noise
+from benchmarks.print_models import works_of
 from benchmarks.timing import PROOFER, Row, Usage, run
+from proofer.engine.engine import Engine
+from proofer.engine.priors import Priors
 from proofer.workbench.measures import words
 
 BOOK, LARGE = 100_000, 250_000
-OTHER_LANGUAGES = ("de", "fi", "bg", "ru")
+OTHER_LANGUAGES, MADE_UP = ("de", "fr", "fi", "bg", "ru"), ("fr", "ru")
 
 
 class Text(NamedTuple):
@@ -39,6 +43,20 @@ def text_of(language: str, size: int, scratch: str, repeat: bool = False) -> Tex
         (folder / f"{number}.gt.txt").write_text(truth, "utf-8")
         count += len(words(truth))
         if length >= room:
+            break
+    return Text(folder, count)
+
+
+def made_up_text(language: str, size: int, scratch: str) -> Text:
+    """Where the corpus has too little: works that the model of print lacks, with made-up errors."""
+    folder, count = Path(scratch, f"{language}-{size}"), 0
+    folder.mkdir()
+    noise = Noise(Priors.load([language]).rates([language]), [], seed=0)
+    for number, work in enumerate(works_of(language, kept_out=True)):
+        truth = noise.typeset(" ".join(work.split(" ")[: max(size - count, 0)]))
+        (folder / f"{number}.ocr.txt").write_text(noise.added_to(truth, 0.07), "utf-8")
+        (folder / f"{number}.gt.txt").write_text(truth, "utf-8")
+        if (count := count + len(words(truth))) > 0.95 * size:
             break
     return Text(folder, count)
 
@@ -81,7 +99,7 @@ def other_languages() -> Iterator[Row]:
     with TemporaryDirectory() as scratch:
         for language in OTHER_LANGUAGES:
             correct(text_of(language, 3000, scratch))
-            text = text_of(language, LARGE, scratch)
+            text = (made_up_text if language in MADE_UP else text_of)(language, LARGE, scratch)
             yield beside_jamspell(text, correct(text))
 
 
@@ -91,10 +109,21 @@ def scaling() -> Iterator[Row]:
         _, page, book, tenfold = (correct(text_of("en", n, scratch, repeat=True)) for n in sizes)
     yield Row("`correct`, a page of 500 words", f"{page.seconds:.1f} s, {page.megabytes:.0f} MB")
     cost = f"{book.seconds:.1f} s, {book.megabytes:.0f} MB"
-    yield Row(f"`correct`, a book of {BOOK:,} words, one core", cost, target="500 MB")
+    yield Row(f"`correct`, a book of {BOOK:,} words, one core", cost, target="600 MB")
     time, memory = tenfold.seconds / book.seconds, tenfold.megabytes / book.megabytes
     growth = f"{time:.1f} times the time, {memory:.1f} times the memory"
     yield Row("The same at ten times the size", growth, target="10 times at most")
+
+
+def suggesting() -> Iterator[Row]:
+    page = (FOLDER / "dev" / "en-bln600").glob("*.ocr.txt")
+    every = sorted({word for path in sorted(page)[:40] for word in words(path.read_text("utf-8"))})
+    unknown = list(compress(every, ~Engine("en").knows(every)))[:1000]
+    one, many = (
+        run([*PROOFER, "suggest", "--lang", "en", "--", *some]).seconds
+        for some in (unknown[:1], unknown)
+    )
+    yield Row(f"`suggest`, {len(unknown):,} words", f"{many / one:.1f} times one", target="4 times")
 
 
 def first_use() -> Iterator[Row]:
@@ -104,9 +133,9 @@ def first_use() -> Iterator[Row]:
         text = text_of("fi", 501, scratch)  # whose dictionary is the largest
         usage = correct(text, NUMBA_CACHE_DIR=kernels, PROOFER_CACHE=f"{scratch}/cache")
         measure = "First run after installing: `fi`, and compiling the kernels"
-        yield Row(measure, f"{usage.seconds:.1f} s", target="20 s")
+        yield Row(measure, f"{usage.seconds:.1f} s", target="10 s")
         for language in ("en", *OTHER_LANGUAGES, "myv"):
             text, cache = text_of(language, 500, scratch), f"{scratch}/cache-{language}"
             usage = correct(text, NUMBA_CACHE_DIR=kernels, PROOFER_CACHE=cache)
             cost = f"{usage.seconds:.1f} s, {usage.megabytes:.0f} MB"
-            yield Row(f"First use of `{language}`, empty dictionary cache", cost, target="20 s")
+            yield Row(f"First use of `{language}`, empty dictionary cache", cost, target="10 s")

@@ -23,6 +23,7 @@ SECTIONS = {
     "correct": correct.english,
     "languages": correct.other_languages,
     "scaling": correct.scaling,
+    "suggest": correct.suggesting,
     "first-use": correct.first_use,
     "screen": screen.rows,
     "million": lambda: screen.rows(million=True),

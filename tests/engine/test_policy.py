@@ -10,7 +10,7 @@ import pytest
 from proofer.document import Document, apply_edits
 from proofer.engine.analysis import Analysis
 from proofer.engine.engine import Engine
-from proofer.engine.findings import Reading
+from proofer.engine.findings import Lesson, Reading
 from proofer.engine.model import Model
 from tests.engine.passages import BULGARIAN, ENGLISH, ENGLISH_NOISE, GERMAN, misread
 
@@ -158,6 +158,15 @@ def test_a_digit_for_a_letter_is_mended_only_where_it_is_a_habit(correct):
 def test_another_way_to_write_the_same_word_stays(analyse, language, book, words):
     analysis = analyse(book + words + ".\n", language=language).tuned(threshold=0)
     assert words in apply_edits(book + words + ".\n", analysis.edits(0))
+
+
+def test_hyphens_kept_throughout_go_after_one_answer(analyse):
+    words = "daugh-ter far-mers remem-ber depart-ment infor-mation sur-prise rail-way".split()  # noqa: SIM905
+    text = misread(NOISY, {word.replace("-", ""): word for word in words})
+    assert apply_edits(text, analyse(text).edits(0)).count("-") == len(words)
+    start = text.index(words[0])
+    lesson = Lesson(0, start, start + len(words[0]), words[0], "daughter")
+    assert apply_edits(text, analyse(text, lessons=[lesson]).edits(0)).count("-") < 3
 
 
 def test_what_a_reader_only_omits_stays(analyse):

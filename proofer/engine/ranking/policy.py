@@ -6,9 +6,8 @@ reader saw the page so, the model was taught so, or this book misreads that mark
 """
 
 import re
-from collections import Counter, defaultdict
-from functools import lru_cache
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -17,10 +16,11 @@ from proofer.engine import config
 from proofer.engine.arrays import Array
 from proofer.engine.index.book import BookIndex
 from proofer.engine.languages import LOWER
+from proofer.engine.ranking.habits import Change, Habits, closes_up, lost_marks, unquotes_a_line
 from proofer.engine.strings import where_true
 from proofer.engine.text.cases import Case
 from proofer.engine.text.pairs import BRACKETS
-from proofer.engine.text.tokens import ORDINARY, SENTENCE_MARKS, preceding, words_of
+from proofer.engine.text.tokens import preceding, words_of
 from proofer.engine.text.typesetting import BREAK, plain
 
 _NUMERAL = re.compile("(?=.)M{0,3}(?:C[MD]|D?C{0,4})(?:X[CL]|L?X{0,4})(?:I[XV]|V?I{0,4})")
@@ -31,78 +31,52 @@ _UNIT = re.compile(r"\S{1,3}(?:[/·]\w{1,3})*")  # after a number
 _ELIDED = re.compile(r"^[a-z]'(?!')|(?<!')'[a-z]$", re.IGNORECASE)
 _BRACKETS = {*BRACKETS, *BRACKETS.values()}
 _NAME_CASE = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]+|[A-Z][a-z][A-Z]|[a-z]{1,2}[A-Z]{2,}")
-_QUOTED_LINE = re.compile(r'\n(["“”„«»])')
 _STRESS_MARK = "\u0300"  # in plain form it stands apart only where it makes no letter
 _LONGEST_BRAND = 8
 _STANZA = 80  # tokens
 _OPERATORS = tuple("=^+*/<>×÷")
 
 
-class Change(NamedTuple):
-    """A finding with its likeliest candidate. A gap has no tokens, and follows `first`."""
-
-    start: int
-    end: int
-    first: int
-    tokens: int
-    text: str
-    chance: float
-    seen: bool  # by a reader of the page
-    told: bool  # by a language model
-    taught: bool
-
-
-def guarded(book: BookIndex, changes: list[Change]) -> Array:
-    policy = _Policy(book, changes)
+def guarded(book: BookIndex, changes: list[Change], answers: Mapping[int, str]) -> Array:
+    """`answers` has what a person says that some of the book's words are."""
+    policy = _Policy(book, Habits.of(book, changes, answers))
     return np.fromiter(map(policy.needs_a_person, changes), np.bool_, len(changes))
 
 
+def _exact_tokens(book: BookIndex) -> tuple[Array, Array]:
+    """Numbers, units, codes and numerals; and those numerals that may also be part of a word."""
+    tokens, words = book.tokens, book.words
+    number, small = words.number[tokens.word], (words.case == Case.SMALL)[tokens.word]
+    short = where_true(_UNIT.fullmatch, tokens.words)[tokens.word] & (tokens.oddness == 0)
+    unit = preceding(number & (tokens.mark == 0)) & short
+    capitals = (words.case == Case.CAPITALS) | ((words.case == Case.TITLE) & (words.letters == 1))
+    code = (words.digits > 0) & capitals & (words.letters <= 2 * words.digits)
+    numeral = (where_true(_is_numeral, tokens.words) & (words.length > 1))[tokens.word]
+    # Where a sentence begins, `II` is more often a misread word than a numeral.
+    numeral &= ~(tokens.opens_sentence & (tokens.mark == 0) & ~small) & (tokens.oddness == 0)
+    return number | unit | code[tokens.word] | (numeral & ~small), numeral & small
+
+
+def _loose_capitals(book: BookIndex) -> Array:
+    """The tokens such as `And` that have a capital after no mark at all."""
+    tokens, words = book.tokens, book.words
+    common = (words.case == Case.TITLE) & (words.cost < config.COMMON_WORD)
+    common &= ~(words.period_title > 0.3)
+    return np.flatnonzero(
+        common[tokens.word] & ~tokens.opens_sentence & preceding(tokens.mark == 0)
+    )
+
+
 class _Policy:
-    def __init__(self, book: BookIndex, changes: list[Change]) -> None:
-        self.book, tokens, words = book, book.tokens, book.words
-        self.text, number = tokens.text, words.number[tokens.word]
-        short = where_true(_UNIT.fullmatch, tokens.words)[tokens.word] & (tokens.oddness == 0)
-        unit = preceding(number & (tokens.mark == 0)) & short
-        capitals = (words.case == Case.CAPITALS) | (
-            (words.case == Case.TITLE) & (words.letters == 1)
-        )
-        code = (words.digits > 0) & capitals & (words.letters <= 2 * words.digits)
-        numeral = where_true(_is_numeral, tokens.words) & (words.length > 1)
-        # Where a sentence begins, `II` is more often a misread word than a numeral.
-        opens = tokens.opens_sentence & (tokens.mark == 0) & (words.case != Case.SMALL)[tokens.word]
-        numeral = numeral[tokens.word] & ~opens & (tokens.oddness == 0)
-        small = (words.case == Case.SMALL)[tokens.word]
-        exact = number | unit | code[tokens.word] | (numeral & ~small)
-        self.exact: list[bool] = exact.tolist()
-        self.exact_alone: list[bool] = numeral.tolist()  # `di` may also begin `di manche`
-        common = (
-            (words.case == Case.TITLE)
-            & (words.cost < config.COMMON_WORD)
-            & ~(words.period_title > 0.3)
-        )
-        loose = common[tokens.word] & ~tokens.opens_sentence & preceding(tokens.mark == 0)
-        self.loose_capitals = np.flatnonzero(loose)
+    def __init__(self, book: BookIndex, habits: Habits) -> None:
+        self.book, self.habits, self.text = book, habits, book.tokens.text
+        self.exact, self.exact_alone = (each.tolist() for each in _exact_tokens(book))
         self.closed: list[bool] = ((book.foreign > 1) | book.fragment).tolist()
         self.foreign: list[bool] = (book.foreign > 0).tolist()
-        self.misread_beside: dict[str, set[int]] = defaultdict(set)  # by mark: words
-        self.plausible: list[bool] = words.plausible[tokens.word].tolist()
-        old = [
-            variant[:2] for variant in book.knowledge.variants if variant.old and all(variant[:2])
-        ]
+        self.plausible: list[bool] = book.words.plausible[book.tokens.word].tolist()
+        self.loose_capitals = _loose_capitals(book)
+        old = [each[:2] for each in book.knowledge.variants if each.old and all(each[:2])]
         self.spellings = {*old, *((printed, modern) for modern, printed in old)}
-        self.lost_quotes = 0
-        self.recased: set[str] = set()
-        self.sure = Counter[tuple[str, str]]()
-        for change in changes:
-            read = self.text[change.start : change.end]
-            if change.chance > 0.5:
-                for mark in _lost_marks(read, change.text):
-                    self.misread_beside[mark].add(int(tokens.word[change.first]))
-            if change.chance > config.SURE_CHANCE:
-                self.sure[read, change.text] += 1
-                self.lost_quotes += self._unquotes_a_line(change)
-                if read[1:] != change.text[1:] == read[1:].lower():
-                    self.recased.add(read)
 
     def needs_a_person(self, change: Change) -> bool:
         read = self.text[change.start : change.end]
@@ -132,6 +106,7 @@ class _Policy:
             _digits(change.text) not in ("", _digits(read))
             or (not attested and (self._deletes_a_word(change, read) or self._loses_a_mark(change)))
             or (not attested and _loses_a_hyphen(read, change.text))
+            or (not attested and self.habits.kept_hyphens and closes_up(read, change.text))
             or _changes_a_numeral(read, change.text)
             or (not attested and self._stops_a_verse(change, read))
             or self._is_elision(change, read)
@@ -147,7 +122,7 @@ class _Policy:
             and read.isdigit()
             and change.text.isalpha()
             and change.chance > config.SURE_CHANCE
-            and self.sure[read, change.text] >= config.HABIT_PLACES
+            and self.habits.sure[read, change.text] >= config.HABIT_PLACES
             and not self._in_a_formula(change, read)
         )
 
@@ -163,11 +138,7 @@ class _Policy:
         """A reader omits what it cannot read: a fraction, or the `»` before each quoted line."""
         if change.tokens:
             return not change.text.strip() and read.strip().isdigit()
-        return self._unquotes_a_line(change) and self.lost_quotes >= config.HABIT_PLACES
-
-    def _unquotes_a_line(self, change: Change) -> bool:
-        opens = _QUOTED_LINE.search(self.text, max(change.start - 1, 0), change.end)
-        return bool(opens and not change.tokens and opens[1] not in change.text)
+        return self.habits.quoted_lines and unquotes_a_line(self.text, change)
 
     def _respells(self, change: Change, read: str) -> bool:
         """One book may have both `dass` and `daß`, and may mark a word's stress."""
@@ -209,11 +180,13 @@ class _Policy:
 
     def _loses_a_mark(self, change: Change) -> bool:
         own = {int(self.book.tokens.word[change.first])}
-        lost = _lost_marks(self.text[change.start : change.end], change.text)
-        return any(len(self.misread_beside[mark] - own) < config.DEBRIS_WORDS for mark in lost)
+        lost = lost_marks(self.text[change.start : change.end], change.text)
+        return any(
+            len(self.habits.misread_beside[mark] - own) < config.DEBRIS_WORDS for mark in lost
+        )
 
     def _stops_a_verse(self, change: Change, read: str) -> bool:
-        """Where `And` stands after no mark at all, a capital does not make a comma a stop."""
+        """Among loose capitals, one more does not make a comma a stop."""
         low, high = self.loose_capitals.searchsorted(change.first + np.array([-1, 1]) * _STANZA)
         return bool("," in read and "." in change.text and "." not in read and high > low)
 
@@ -241,7 +214,7 @@ class _Policy:
     def _recases_a_name(self, change: Change, read: str) -> bool:
         """Such as iPhone or mRNA, which no dictionary has in small letters."""
         # Fraktur's final s is read as a capital inside one compound after another.
-        if len(self.recased) >= config.HABIT_PLACES and len(read) > _LONGEST_BRAND:
+        if self.habits.inner_capitals and len(read) > _LONGEST_BRAND:
             return False
         listed = self.book.words.tags[self.book.tokens.word[change.first]] & LOWER
         return bool(
@@ -264,18 +237,3 @@ def _loses_a_hyphen(read: str, text: str) -> bool:
 
 def _digits(text: str) -> str:
     return "".join(filter(str.isdigit, text))
-
-
-@lru_cache(1 << 12)
-def _lost_marks(read: str, text: str) -> list[str]:
-    """Those that go, each with any mark that takes its place: `.` is a speck, and `.,` a comma.
-
-    An odd one that is read as a letter is mended, not lost.
-    """
-    if read.isalnum():
-        return []
-    lost = Counter(plain(read)) - Counter(plain(text))
-    mended = sum(map(str.isalpha, text)) > sum(map(str.isalpha, read))
-    marks = [char for char in lost if not (char.isalnum() or char.isspace())]
-    instead = "".join(mark for mark in SENTENCE_MARKS if mark in text and mark not in read)
-    return [mark + instead for mark in marks if mark in ORDINARY or mark in "/_" or not mended]

@@ -8,7 +8,8 @@ from proofer.engine.arrays import Array
 from proofer.engine.findings import Origin
 from proofer.engine.marks.gaps import marks_in
 from proofer.engine.ranking.evidence import Evidence
-from proofer.engine.ranking.policy import Change, guarded
+from proofer.engine.ranking.habits import Change
+from proofer.engine.ranking.policy import guarded
 from proofer.engine.ranking.table import Table, in_halves, pooled, texts_of
 from proofer.engine.strings import numbered
 
@@ -33,7 +34,8 @@ def summarise(evidence: Evidence, table: Table) -> Analysis:
 
     held = np.ones(len(rows), np.bool_)
     likely = cures["chance"] > config.LEAST_AUTOMATIC
-    held[cured[likely]] = guarded(book, _changes(evidence, rows[cured[likely]], cures[likely]))
+    changes = _changes(evidence, rows[cured[likely]], cures[likely])
+    held[cured[likely]] = guarded(book, changes, evidence.answers)
     scores = np.tile(TYPICAL_SCORES, (len(edge), 1))
     scores[edge >= 0] = evidence.named_scores(edge[edge >= 0])
     doubt = float((1 - rows["keep"]) @ rows["tokens"])
