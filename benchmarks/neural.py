@@ -15,7 +15,7 @@ from scipy.optimize import minimize
 from benchmarks import corpus
 from proofer.document import apply_edits
 from proofer.engine import neural
-from proofer.engine.analysis import Analysis
+from proofer.engine.analysis import DEFAULT_PRECISION, Analysis
 from proofer.engine.arrays import Array
 from proofer.engine.engine import Engine
 from proofer.engine.findings import Pair
@@ -92,7 +92,10 @@ def report(names: list[str], words: int) -> None:
     for name in names:
         result = run(name, corpus.TEST, words)
         trust = neural.trust_in(neural.load(neural.model_name(corpus.language_of(name))))
-        plain, helped = map(result.measured, (result.analysis, result.rescored(trust)))
+        plain, helped = map(
+            result.measured,
+            (result.analysis, result.rescored(trust).tuned(precision=DEFAULT_PRECISION)),
+        )
         print(
             f"| {name} | {plain.word_errors_before:,} | {len(result.rows)} | {plain.wer_cut:.1f}% "
             f"| {helped.wer_cut:.1f}% | {plain.harm:.1f}% | {helped.harm:.1f}% "
