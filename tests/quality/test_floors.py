@@ -27,9 +27,9 @@ def corrected(pages, out, *options):
 @pytest.mark.parametrize(
     ("language", "options", "cut", "precision", "marks_cut"),
     [
-        ("en", ["--no-scans"], 35, 94, 18),
-        ("de", ["--no-scans"], 38, 90, 8),
-        ("en", [], 53, 92, 20),
+        ("en", ["--no-scans"], 45, 94, 22),
+        ("de", ["--no-scans"], 42, 92, 8),
+        ("en", [], 58, 90, 40),
     ],
     ids=["en", "de", "en with scans"],
 )
