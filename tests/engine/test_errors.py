@@ -143,6 +143,10 @@ def test_curly_apostrophes_and_dashes_are_not_flagged(analyse):
     assert not (analysis.doubt[analysis.start >= len(ENGLISH)] > analysis.flag_threshold).any()
 
 
+def test_a_last_line_break_makes_no_difference(analyse):
+    assert findings(analyse(NOISY)) == findings(analyse(NOISY.rstrip()))
+
+
 def test_brackets_and_signs_stay_around_a_corrected_word(correct):
     text = NOISY + "He said ― and (wliich is more) wrote ― that 3 + 4 = 7 at 20° on page № 5 †.\n"
     assert correct(text).endswith(text[len(NOISY) :].replace("wliich", "which"))

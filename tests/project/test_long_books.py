@@ -16,7 +16,7 @@ from proofer.project.storage import importing
 from tests.project.conftest import PAGES, open_project
 
 
-@pytest.mark.parametrize("precision", [None, 0.8])
+@pytest.mark.parametrize("precision", [None, 0.9])
 def test_a_long_book_opens_with_the_edits_of_its_run(monkeypatch, tmp_path, precision):
     monkeypatch.setattr(parts, "PART_SIZE", 2400)
     pages = [formats.read(path).text for path in sorted(demo.FOLDER.glob("*.hocr"))]

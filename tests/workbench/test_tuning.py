@@ -95,10 +95,10 @@ def test_saved_weights_count_once_for_earlier_and_later_decisions(pair, tmp_path
         tuner = on_decisions(project)
         weights = {**tuner.saved.weights, "similarity": -1.0, "confusion": -1.0}
         on_screen = merits(tuner, weights)[0]
-        assert on_screen < untuned - 0.01
+        assert 1 - on_screen > 2 * (1 - untuned)
         tuner.save(Setting(0.5, weights))
         later = decide("cbildren")
-        assert merits(on_decisions(project), weights) == pytest.approx([on_screen, later], abs=1e-3)
+        assert merits(on_decisions(project), weights) == pytest.approx([on_screen, later], abs=5e-4)
 
 
 def test_only_the_same_model_may_be_saved_over(tmp_path):

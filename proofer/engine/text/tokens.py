@@ -113,7 +113,7 @@ class Tokens:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Tokens":
-        text = "\n".join(texts)
+        text = "\n".join(texts).removesuffix("\n") + "\n"  # however the last file was saved
         parts = _CHUNK.split(text)
         bounds = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
         chunk_start, chunk_end = bounds[:-1:2], bounds[1::2]
