@@ -1,6 +1,6 @@
 """Floors on what `proofer correct` does at default settings.
 
-A language model wrote `texts/` for this test, and nothing was trained or tuned on them. The pages
+A language model wrote `texts/` for this test, and nothing was trained on them. The pages
 were printed, worn and read by Tesseract once, by `python -m benchmarks.make_quality_pages`.
 """
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from functools import cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ SCRIPTS = ("", "LATIN", "CYRILLIC", "GREEK", "OTHER")
 """Those whose letters OCR engines mistake for each other. The first stands for no letter."""
 
 
+@cache
 def script_of(char: str) -> str:
     """One of `SCRIPTS`."""
     if not char.isalpha():
