@@ -38,8 +38,9 @@ def test_right_text_stays_in_a_noisy_book(engine):
     )
 
 
-def test_right_text_stays_among_old_newspapers(engine, shared):
-    pages = sorted((shared / "corpus" / "dev" / "en-bln600").glob("*.ocr.txt"))[:30]
+@pytest.mark.parametrize("count", [10, 40, 150])
+def test_right_text_stays_among_old_newspapers(engine, shared, count):
+    pages = sorted((shared / "corpus" / "dev" / "en-bln600").glob("*.ocr.txt"))[:count]
     assert_all_stay_among(list(map(formats.read, pages)), engine)
 
 

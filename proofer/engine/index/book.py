@@ -19,7 +19,7 @@ from proofer.engine.languages import LOWER, known_codes
 from proofer.engine.languages.passages import foreign_passages
 from proofer.engine.languages.scripts import script_numbers
 from proofer.engine.lm.characters import BookCharacters
-from proofer.engine.search.graph import WordGraph
+from proofer.engine.search.graph import CURATED, WordGraph
 from proofer.engine.strings import pack, picked
 from proofer.engine.text.cases import Case
 from proofer.engine.text.hiding import Hidden, hide
@@ -109,6 +109,14 @@ class BookIndex:
             first = np.searchsorted(tokens.end, offset + start, "right")
             foreign[first : np.searchsorted(tokens.start, offset + end)] = levels.get(code, 2)
         return foreign
+
+    @cached_property
+    def printed_but_unlisted(self) -> Array:
+        """By token: a word in small letters that only older print has, as it has dialect."""
+        words = self.words
+        attested = (words.period_cost < 20) & ~(words.tags & CURATED > 0)
+        by_token: Array = (attested & (words.case == Case.SMALL))[self.tokens.word]
+        return by_token
 
     @cached_property
     def fragment(self) -> Array:

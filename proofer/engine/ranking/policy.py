@@ -13,7 +13,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from proofer.engine import config
-from proofer.engine.arrays import Array
+from proofer.engine.arrays import Array, moving_mean
 from proofer.engine.index.book import BookIndex
 from proofer.engine.languages import LOWER
 from proofer.engine.ranking.habits import Change, Habits, closes_up, lost_marks, unquotes_a_line
@@ -33,7 +33,7 @@ _BRACKETS = {*BRACKETS, *BRACKETS.values()}
 _NAME_CASE = re.compile(r"[A-Za-z][a-z]*[A-Z][a-z]+|[A-Z][a-z][A-Z]|[a-z]{1,2}[A-Z]{2,}")
 _STRESS_MARK = "\u0300"  # in plain form it stands apart only where it makes no letter
 _LONGEST_BRAND = 8
-_STANZA = 80  # tokens
+_STANZA, _PHRASE = 80, 12  # tokens
 _OPERATORS = tuple("=^+*/<>×÷")
 
 
@@ -67,6 +67,13 @@ def _loose_capitals(book: BookIndex) -> Array:
     )
 
 
+def _dialect(book: BookIndex) -> Array:
+    """By token: older print has it and no dictionary does, as with others close by."""
+    unlisted = book.printed_but_unlisted
+    dialect: Array = unlisted & (moving_mean(unlisted, _PHRASE) * _PHRASE >= 1)
+    return dialect
+
+
 class _Policy:
     def __init__(self, book: BookIndex, habits: Habits) -> None:
         self.book, self.habits, self.text = book, habits, book.tokens.text
@@ -74,6 +81,7 @@ class _Policy:
         self.closed: list[bool] = ((book.foreign > 1) | book.fragment).tolist()
         self.foreign: list[bool] = (book.foreign > 0).tolist()
         self.plausible: list[bool] = book.words.plausible[book.tokens.word].tolist()
+        self.dialect: list[bool] = _dialect(book).tolist()
         self.loose_capitals = _loose_capitals(book)
         old = [each[:2] for each in book.knowledge.variants if each.old and all(each[:2])]
         self.spellings = {*old, *((printed, modern) for modern, printed in old)}
@@ -87,7 +95,7 @@ class _Policy:
             return self._overlooked(change, read) or (
                 not change.tokens and self._adds_too_much(change, read)
             )
-        if any(self.foreign[tokens]):
+        if any(self.foreign[tokens]) or (change.tokens == 1 and self.dialect[change.first]):
             return True
         if self._is_a_habit(change, read):
             return False

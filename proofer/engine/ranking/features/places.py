@@ -9,7 +9,6 @@ from proofer.engine.lm.print_model import words_in
 from proofer.engine.ranking.evidence import Evidence
 from proofer.engine.ranking.features.columns import Named, log_share, squashed
 from proofer.engine.ranking.features.readers import edge_reader_features, token_reader_features
-from proofer.engine.search.graph import CURATED
 from proofer.engine.text.cases import Case
 from proofer.engine.text.tokens import GUILLEMETS, following, preceding
 
@@ -80,11 +79,7 @@ def _surroundings(evidence: Evidence) -> Named:
     apostrophes = np.cumsum(np.isin(tokens.code_points, [*map(ord, "'’")]))
     elided = apostrophes[tokens.chunk_end - 1] - np.append(0, apostrophes)[tokens.chunk_start]
     yield "apostrophes near", np.log(moving_mean(elided, 12) + 0.05)
-    attested = (book.words.period_cost < 20) & ~(book.words.tags & CURATED > 0)
-    yield (
-        "dialect near",
-        np.log(moving_mean((attested & (book.words.case == Case.SMALL))[tokens.word], 12) + 0.03),
-    )
+    yield "dialect near", np.log(moving_mean(book.printed_but_unlisted, 12) + 0.03)
     yield "numbers near", np.log(moving_mean(book.words.number[tokens.word], 8) + 0.05)
     # Dialect and science are rich in odd words too, but not in words with a sure cure.
     sure = evidence.best_gain(~evidence.edges.keeps) > 8
