@@ -84,5 +84,5 @@ def _is_scanned_pdf(source: formats.Source) -> bool:
         from proofer.scans.pixels import source_of
 
         with suppress(ProoferError, OSError), pdf.opened(source_of(source.path)) as pages:
-            return not any(page.get_textpage().get_text_range().strip() for page in pages)
+            return not any(map(pdf.has_text, pages))
     return False

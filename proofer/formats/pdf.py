@@ -39,6 +39,10 @@ def opened(source: bytes | Path) -> Iterator[pdfium.PdfDocument]:
             raise ProoferError(f"{cause}. Save a whole copy of it, with no password.") from None
 
 
+def has_text(page: pdfium.PdfPage) -> bool:
+    return bool(page.get_textpage().get_text_range().strip())
+
+
 def read(document: Document) -> Document:
     book = layout.assemble(document, _sheets(document))
     if not book.text:

@@ -90,11 +90,7 @@ def _pages_of(path: Path) -> tuple[list[int], int]:
 
     try:
         with pdf.opened(source_of(path)) as pages:
-            bare = [
-                n
-                for n, page in enumerate(pages)
-                if not page.get_textpage().get_text_range().strip()
-            ]
+            bare = [n for n, page in enumerate(pages) if not pdf.has_text(page)]
             with_text = len(pages) - len(bare)
         return [n for n in bare if not with_text or is_scanned(Frame(path, n))], with_text
     except (ProoferError, OSError):

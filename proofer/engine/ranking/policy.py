@@ -105,22 +105,28 @@ class _Policy:
             return True
         if change.told and self._rewords(change, read):
             return True
-        if not (change.taught or change.told) and self._respells(change, read):
+        attested = change.taught or change.told
+        if not attested and self._respells(change, read):
             return True
         if read.isalpha() and change.text.isalpha() and len(read) > 2 and read[1:].islower():
             return self._is_elision(change, read)  # most changes
-        attested = change.taught or change.told
         return (
             _digits(change.text) not in ("", _digits(read))
-            or (not attested and (self._deletes_a_word(change, read) or self._loses_a_mark(change)))
-            or (not attested and _loses_a_hyphen(read, change.text))
-            or (not attested and self.habits.kept_hyphens and closes_up(read, change.text))
+            or (not attested and self._loses_something(change, read))
             or _changes_a_numeral(read, change.text)
-            or (not attested and self._stops_a_verse(change, read))
             or self._is_elision(change, read)
             or self._in_a_formula(change, read)
             or self._recases_a_name(change, read)
             or _ADDRESS.search(read) is not None
+        )
+
+    def _loses_something(self, change: Change, read: str) -> bool:
+        return (
+            self._deletes_a_word(change, read)
+            or self._loses_a_mark(change)
+            or _loses_a_hyphen(read, change.text)
+            or (self.habits.kept_hyphens and closes_up(read, change.text))
+            or self._stops_a_verse(change, read)
         )
 
     def _is_a_habit(self, change: Change, read: str) -> bool:
